@@ -1,0 +1,77 @@
+// Secret scanners look for vendors' exact formats, and asynchronously. Transcripts also hold home-made secrets that
+// only their context gives away (`DB_PASSWORD=…`, `-u me:…`), and every step is cleaned as it is read, so these are
+// our own patterns. Each is linear in the length of the text.
+
+export const REDACTED = '[REDACTED]';
+
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z ]{0,40}-----|$)/g;
+
+const VENDOR_TOKEN = new RegExp(
+  `\\b(?:${[
+    'sk-[\\w-]{16,}',
+    '[sr]k_(?:live|test)_\\w{8,}',
+    '(?:gh[pousr]|github_pat|hf|gsk|whsec|dop_v1|shp(?:at|ss|ca)|lin_api|sbp)_[A-Za-z0-9]\\w{15,}',
+    'npm_[A-Za-z0-9]{30,}',
+    '(?:glpat|xox[a-z]|xapp|xai|GOCSPX)-[\\w-]{10,}',
+    'pypi-Ag[\\w-]{16,}',
+    '(?:AKIA|ASIA)[A-Z0-9]{16}',
+    'AIza[\\w-]{20,}',
+    '(?:SG|ya29|hvs)\\.[\\w.-]{20,}',
+    'eyJ[\\w-]{8,}(?:\\.[\\w-]*){0,2}',
+  ].join('|')})`,
+  'g',
+);
+
+const VALUE = String.raw`(?:\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'\x60&;,)]+)`;
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd?|key|pat|dsn)\b|secret|token|(?:api|access|private|account)key|credentials?|auth\b)`;
+
+/** The secret is whatever follows group 1. */
+const IN_CONTEXT = new RegExp(
+  `(${[
+    String.raw`${SECRET_NAME}(?:[_-]?(?:key|base|id|value))*(?:\\?["'])?[ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}`,
+    String.raw`--[a-z-]{0,24}(?:password|passwd|passphrase|pass|secret|token|api-?key|access-key|auth)[ \t]{1,8}(?!-)`,
+    String.raw`password (?:is|was) `,
+    String.raw`authorization(?:\\?["'])?: {0,4}(?:\\?["'])?(?:(?:bearer|basic|token|digest) )?`,
+    String.raw`bearer (?=\S{16})`,
+    String.raw`[?&](?:key|sig|signature|pwd|code)=`,
+    String.raw`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/`,
+  ].join('|')})(${VALUE})`,
+  'gi',
+);
+
+const AFTER_PROGRAM = new RegExp(
+  String.raw`\b((?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|(?:sshpass|mongo(?:sh)?|login)\b[^\n|;&]{0,200}? -p ?|redis-cli\b[^\n|;&]{0,200}? -a |curl\b[^\n|;&]{0,400}? (?:-u|--user) ?["']?[^\s:]{0,80}:|configure set \w{0,40}(?:key|token) |config set \S{0,120}(?:[tT]oken|password) )(${VALUE})`,
+  'g',
+);
+const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@)/g;
+const COOKIE = /\b([Cc]ookie: )([^\n"']+)/g;
+const LONG_RUN = /[A-Za-z0-9+/_-]{24,}={0,2}/g;
+
+/** Values that stand for a secret, or plainly are none. */
+const PLACEHOLDER = /^(?:\\?["'])?(?:[$<{*=]|%\w+%|\[REDACTED|(?:true|false|null|none|undefined|string|required)\W*$)/i;
+
+function hideValue(whole: string, context: string, value: string): string {
+  // "Unexpected token: else" and "the password is wrong" are prose. After `password:` a plain word is the password.
+  const prose =
+    /(?:: +|is |was )$/.test(context) && !/^(?:pass\w+|secret)\W*: /i.test(context) && /^[a-z]+\.?$/.test(value);
+  return prose || PLACEHOLDER.test(value) ? whole : context + REDACTED;
+}
+
+/** Base64-like noise mixes cases and digits far more often than a name or a path does. */
+function looksRandom(run: string): boolean {
+  const share = (pattern: RegExp): number => (run.match(pattern)?.length ?? 0) / run.length;
+  return (
+    share(/[A-Z]/g) >= 0.18 && share(/[a-z]/g) >= 0.18 && share(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g) >= 0.24
+  );
+}
+
+export function redact(text: string): string {
+  return text
+    .replace(PRIVATE_KEY, REDACTED)
+    .replace(VENDOR_TOKEN, REDACTED)
+    .replace(URL_PASSWORD, hideValue)
+    .replace(IN_CONTEXT, hideValue)
+    .replace(AFTER_PROGRAM, hideValue)
+    .replace(COOKIE, hideValue)
+    .replace(LONG_RUN, (run) => (looksRandom(run) ? REDACTED : run));
+}

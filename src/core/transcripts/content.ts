@@ -1,0 +1,57 @@
+// What the formats have in common: content blocks, tool names, and text that no person typed.
+import { asArray, asObject, asString } from '../text/json';
+import type { Action } from './session';
+
+/** The text of a string, or of a list of content blocks. */
+export function textOfContent(content: unknown): string {
+  if (typeof content === 'string') return content;
+  return asArray(content)
+    .map((block) => asString(block) || asString(asObject(block).text))
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Tool names in lower case, without punctuation or a namespace. */
+const ACTIONS: [Action, RegExp][] = [
+  [
+    'shell',
+    /^(?:bash|sh|shell|powershell|terminal|exec|run|localshell|shellcommand|bashcommand|execcommand|execute(?:bash|command)|run(?:shellcommand|interminal|terminal(?:cmd|command)|command))$/,
+  ],
+  [
+    'edit',
+    /edit|write(?!stdin|bash|agent|todos)|patch|replace|^create(?:file)?$|^insert|^delete(?:file)?$|^save$|^append$/,
+  ],
+  [
+    'search',
+    /grep|glob|^find(?:files?|textinfiles)?$|(?<!web|tool)search(?:files?|filecontent|dir|codebase)?$|^list(?:dir|directory|files)$|^ls$/,
+  ],
+  ['read', /^(?:read|view|open|cat)(?:files?|manyfiles)?$/],
+];
+
+export function actionOf(tool: string): Action {
+  const name = tool
+    .toLowerCase()
+    .replace(/^(?:functions|container|copilot)[._]/, '')
+    .replace(/_v\d+$|[^a-z]/g, '');
+  if (/^(?:todo|mcp|task)/.test(name)) return 'other';
+  return ACTIONS.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
+}
+
+const INJECTED_TAGS =
+  'system[-_]reminder|hook_context|(?:Pre|Post)ToolUse-context|environment_(?:context|details)|user_instructions|' +
+  'session_context|task-notification|teammate-message|turn_aborted|subagent_notification|ide_\\w+|' +
+  '(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|user-prompt-submit-hook';
+const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
+
+/** The heading of our own block. Tips must never be learnt from tips. */
+export const OWN_HEADING = 'Relevant Learnings from Past Executions';
+const OWN_BLOCK = new RegExp(
+  `#* ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️) .*|(?=\\r?\\n)))*`,
+  'g',
+);
+
+/** Text without what a harness, a hook or we ourselves put into it. */
+export function withoutInjected(text: string): string {
+  const untagged = text.includes('<') ? text.replace(INJECTED, '') : text;
+  return untagged.replace(OWN_BLOCK, '');
+}

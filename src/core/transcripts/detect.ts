@@ -1,0 +1,71 @@
+import { isObject, parseJson, type JsonObject } from '../text/json';
+import { printable } from '../text/phrases';
+import { Problem } from '../text/problem';
+import { checkNesting, MAX_DOCUMENT_BYTES, megabytes } from './limits';
+import type { DocumentReader, LineReader, RecordReader } from './reader';
+import { READERS } from './readers';
+import { plainText } from './readers/plainText';
+import { readLines, type Source } from './source';
+
+export type Detected = { reader: RecordReader | LineReader } | { reader: DocumentReader; document: unknown };
+
+const HEAD_BYTES = 32 * 1024;
+/** Bookkeeping can fill the first lines of a file. */
+const HEAD_RECORDS = 200;
+const OPENS_AS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|\[\s*[[{]|$))/;
+
+/** Decodes UTF-8 and drops a byte order mark. */
+export const decoder = new TextDecoder();
+
+/** Chooses a reader by content. Throws a Problem for what can't be a transcript. */
+export async function detect(source: Source): Promise<Detected> {
+  const bytes = await source.read(0, HEAD_BYTES);
+  if (bytes.includes(0)) throw new Problem('it is binary, or text in an encoding other than UTF-8');
+  const head = decoder.decode(bytes);
+  if (!head.trim() && source.size <= HEAD_BYTES) throw new Problem('it is empty');
+  if (OPENS_AS_JSON.test(head)) return detectJson(source);
+  const text = printable(head);
+  const reader = READERS.filter((each) => each.kind === 'lines').find((each) => each.claims(text));
+  if (reader) return { reader };
+  // The end of a transcript, as `tail -c` cuts it, opens with half a record.
+  return { reader: (/\n\{"/.test(head) && (await detectRecords(source)).reader) || plainText };
+}
+
+async function detectRecords(source: Source): Promise<{ reader?: RecordReader; records: number; lines: number }> {
+  const readers = READERS.filter((each) => each.kind === 'records');
+  const records: JsonObject[] = [];
+  let reader: RecordReader | undefined;
+  let lines = 0;
+  const offer = (line: Buffer): boolean => {
+    const text = decoder.decode(line);
+    if (!text.trim()) return true;
+    // The lines of an indented document are not records, even those that parse.
+    const record = text.startsWith('{') ? parseJson(text) : undefined;
+    if (isObject(record)) {
+      records.push(record);
+      reader = readers.find((each) => each.claims(records));
+    }
+    return !reader && ++lines < HEAD_RECORDS;
+  };
+  const { unfinished } = await readLines(source, 0, offer, { chunkBytes: HEAD_BYTES });
+  offer(unfinished);
+  return { reader, records: records.length, lines };
+}
+
+async function detectJson(source: Source): Promise<Detected> {
+  const { reader, records, lines } = await detectRecords(source);
+  if (reader) return { reader };
+  if (records > 1 && records >= lines / 2) throw new Problem('it is JSON lines, but not a transcript of a known agent');
+  if (source.size > MAX_DOCUMENT_BYTES)
+    throw new Problem(`it is one JSON value of over ${megabytes(MAX_DOCUMENT_BYTES)}`);
+  const document = parseJson(decoder.decode(await source.read(0, source.size)));
+  if (document === undefined) {
+    // A log can open with a line of JSON and go on in plain text.
+    if (records && lines > 2) return { reader: plainText };
+    throw new Problem('its JSON is cut off or malformed');
+  }
+  checkNesting(document);
+  const claimant = READERS.filter((each) => each.kind === 'document').find((each) => each.claims(document));
+  if (!claimant) throw new Problem('it is JSON, but not a transcript of a known agent');
+  return { reader: claimant, document };
+}

@@ -1,0 +1,44 @@
+import type { JsonObject } from '../text/json';
+import type { SessionLog } from './sessionLog';
+
+interface Format {
+  /** The name that `analyze` reports. */
+  format: string;
+  agent: string;
+  /** Set to false where the format holds calls but never their results. */
+  recordsResults?: false;
+}
+
+/** A format that is read a line at a time, and can be picked up where the last read stopped. */
+interface Streamed extends Format {
+  /** Runs when the bytes so far are used up. What it adds is provisional: a later read resumes from before it. */
+  end?(log: SessionLog): void;
+  /** Set to false where a later line can change any earlier step. The file is then read whole on each change. */
+  resumable?: false;
+}
+
+/** One JSON object a line. */
+export interface RecordReader extends Streamed {
+  kind: 'records';
+  /** Judges by the first records of the file. */
+  claims(records: JsonObject[]): boolean;
+  /** The part of a line that is worth parsing, as JSON, or nothing to skip the line. Only a shortcut. */
+  narrow?(line: Buffer): string | undefined;
+  read(record: JsonObject, log: SessionLog): void;
+}
+
+/** Plain text or Markdown. Lines come without their ending or escape sequences. */
+export interface LineReader extends Streamed {
+  kind: 'lines';
+  claims(head: string): boolean;
+  read(line: string, log: SessionLog): void;
+}
+
+/** One JSON value for the whole file. */
+export interface DocumentReader extends Format {
+  kind: 'document';
+  claims(document: unknown): boolean;
+  read(document: unknown, log: SessionLog): void;
+}
+
+export type Reader = RecordReader | LineReader | DocumentReader;

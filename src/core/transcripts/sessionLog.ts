@@ -1,0 +1,186 @@
+import { clean, clip } from '../text/clean';
+import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../text/json';
+import { oneLine, printable } from '../text/phrases';
+import { commandLineOf } from '../text/shell';
+import { actionOf, withoutInjected } from './content';
+import { outcomeOf, type Result } from './outcomes';
+import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
+
+/** Characters kept. An error can sit at either end of an output; what worked needs only a glimpse. */
+const KEPT = {
+  command: 3000,
+  error: 2400,
+  output: 160,
+  argument: 200,
+  prompt: 2000,
+  reply: 1200,
+  thought: 600,
+  heading: 200,
+  prose: 8000,
+};
+const MAX_ARGUMENTS = 6;
+/** The contents of files and plans say nothing about how a tool was called. */
+const BULKY_ARGUMENT = /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description)/i;
+
+export interface CallRecord {
+  id?: string;
+  tool: string;
+  /** An object, or JSON text. A shell tool's command is found in it. */
+  input?: unknown;
+  /** Overrides what the tool's name suggests. */
+  action?: Action;
+  /** Makes it a shell call, whatever the tool's name. */
+  command?: string;
+  cwd?: string;
+}
+
+/** Plain JSON, so that a read can stop and go on later. */
+export interface LogState {
+  header: SessionHeader;
+  /** The latest steps. Whoever streams a file may drop the oldest. */
+  steps: Step[];
+  stepCount: number;
+  line: number;
+  time?: string;
+  cwd?: string;
+  memory: JsonObject;
+}
+
+/** What a reader writes to. All text passes through here, so this is the one place where secrets are removed. */
+export class SessionLog {
+  private readonly calls = new Map<string, Call>();
+
+  constructor(readonly state: LogState) {
+    for (const step of state.steps) if (isCall(step) && step.id) this.calls.set(step.id, step);
+  }
+
+  /** The reader's own notes, kept between reads. They must be plain JSON and stay small. */
+  memory<T extends object>(initial: () => T): T {
+    return (this.state.memory.notes ??= initial()) as T;
+  }
+
+  /** The first value given for each field stands. */
+  identify({ id, agent, title }: { id?: string; agent?: string; title?: string }): void {
+    const { header } = this.state;
+    if (id) header.id ||= clean(id, KEPT.argument);
+    if (agent) header.agent = oneLine(clean(agent, KEPT.argument));
+    if (title) header.task ??= oneLine(clean(title, KEPT.argument));
+  }
+
+  /** The time of the steps that follow: date text, or seconds or milliseconds since 1970. */
+  at(time: unknown): void {
+    const iso = isoTime(time);
+    if (!iso) return;
+    const { header } = this.state;
+    this.state.time = iso;
+    if (!header.start || iso < header.start) header.start = iso;
+    if (!header.end || iso > header.end) header.end = iso;
+  }
+
+  /** The folder of the calls that follow. */
+  in(cwd: unknown): void {
+    if (typeof cwd !== 'string' || !cwd || cwd === this.state.cwd) return;
+    this.state.cwd = clean(cwd, KEPT.command);
+    this.state.header.cwd ??= this.state.cwd;
+  }
+
+  addTokens(input = 0, output = 0): void {
+    this.state.header.tokens.input += input;
+    this.state.header.tokens.output += output;
+  }
+
+  say(type: Message['type'], raw: string): void {
+    const text = clean(withoutInjected(raw).trim(), KEPT[type]);
+    const last = this.state.steps.at(-1);
+    // Several formats write each message twice.
+    if (!text || (last?.type === type && last.text === text)) return;
+    if (type === 'prompt') this.state.header.task ??= oneLine(text, KEPT.argument);
+    this.state.steps.push({ type, text, ...this.place() });
+  }
+
+  /** A call whose id is already known is a copy, and the first stands. */
+  call(record: CallRecord): Call {
+    const id = printable(record.id ?? '').slice(0, KEPT.argument);
+    const known = this.calls.get(id);
+    if (known) return known;
+    const input = typeof record.input === 'string' ? parseJson(record.input) : record.input;
+    const named = record.action ?? actionOf(record.tool);
+    const command = record.command ?? (named === 'shell' ? commandIn(input) : undefined);
+    const { workdir, cwd } = asObject(input);
+    const folder = record.cwd || asString(workdir) || asString(cwd);
+    const call: Call = {
+      type: 'call',
+      id,
+      tool: clean(record.tool, KEPT.argument),
+      action: command !== undefined ? 'shell' : named === 'shell' ? 'other' : named,
+      ...(command === undefined ? { input: shortArguments(input) } : { command: clean(command, KEPT.command).trim() }),
+      cwd: folder && folder !== this.state.cwd ? clean(folder, KEPT.command) : this.state.cwd,
+      outcome: { kind: 'unknown' },
+      reportedError: false,
+      output: '',
+      size: command?.length ?? sizeOf(input ?? record.input),
+      ...this.place(),
+    };
+    if (id) this.calls.set(id, call);
+    this.state.steps.push(call);
+    return call;
+  }
+
+  findCall(id: string): Call | undefined {
+    return this.calls.get(id);
+  }
+
+  /** A result for a call that is not known is dropped. A later result replaces an earlier one. */
+  result(target: Call | string, result: Result): void {
+    const call = typeof target === 'string' ? this.calls.get(target) : target;
+    if (!call) return;
+    const output = printable(withoutInjected(clip(result.output, KEPT.error)));
+    call.size += call.output ? 0 : result.output.length;
+    call.outcome = outcomeOf(call, { ...result, output });
+    call.reportedError = Boolean(result.isError || result.exitCode);
+    call.output = clean(output.trim(), call.outcome.kind === 'succeeded' ? KEPT.output : Infinity);
+    if (call.command && call.time && this.state.time) {
+      call.seconds = Math.max(0, Math.round((Date.parse(this.state.time) - Date.parse(call.time)) / 1000));
+    }
+  }
+
+  /** Forgets the oldest steps, which keeps memory flat however long the transcript is. */
+  drop(count: number): void {
+    for (const step of this.state.steps.splice(0, count)) if (isCall(step)) this.calls.delete(step.id);
+  }
+
+  private place(): { index: number; line: number; time?: string } {
+    return { index: ++this.state.stepCount, line: Math.max(1, this.state.line), time: this.state.time };
+  }
+}
+
+function isoTime(time: unknown): string | undefined {
+  if (typeof time === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(time)) return time;
+  if (!time || (typeof time !== 'string' && typeof time !== 'number')) return undefined;
+  const date = new Date(typeof time === 'number' && time < 1e11 ? time * 1000 : time);
+  return date.getUTCFullYear() > 2000 && date.getUTCFullYear() < 2200 ? date.toISOString() : undefined;
+}
+
+function commandIn(input: unknown): string | undefined {
+  const { command, cmd, keystrokes } = asObject(input);
+  const found = command ?? cmd ?? keystrokes;
+  if (typeof found === 'string') return found;
+  return Array.isArray(found) ? commandLineOf(asArray(found).map(asString)) : undefined;
+}
+
+function shortArguments(input: unknown): Record<string, string> {
+  const kept: [string, string][] = [];
+  for (const [name, value] of Object.entries(asObject(input))) {
+    if (typeof value !== 'string' || !value || BULKY_ARGUMENT.test(name) || !/^[\w-]{1,24}$/.test(name)) continue;
+    // The name is cleaned with the value: it may be all that marks `{"password": "…"}` as a secret.
+    const pair = clean(`${name}=${value}`, KEPT.argument);
+    if (pair.startsWith(`${name}=`)) kept.push([name, pair.slice(name.length + 1)]);
+    if (kept.length === MAX_ARGUMENTS) break;
+  }
+  return Object.fromEntries(kept);
+}
+
+function sizeOf(input: unknown): number {
+  const values = isObject(input) ? Object.values(input) : [input];
+  return values.reduce<number>((sum, value) => sum + asString(value).length, 0);
+}
