@@ -15,7 +15,7 @@ export function textOfContent(content: unknown): string {
 const ACTIONS: [Action, RegExp][] = [
   [
     'shell',
-    /^(?:bash|sh|shell|powershell|terminal|exec|run|localshell|shellcommand|bashcommand|execcommand|execute(?:bash|command)|run(?:shellcommand|interminal|terminal(?:cmd|command)|command))$/,
+    /^(?:bash|sh|shell|powershell|terminal|exec|run|localshell|shellcommand|bashcommand|execcommand|execute(?:bash|command)|run(?:shellcommand|interminal|terminal(?:cmd|command)|commands?))$/,
   ],
   [
     'edit',
@@ -28,7 +28,9 @@ const ACTIONS: [Action, RegExp][] = [
   ['read', /^(?:read|view|open|cat)(?:files?|manyfiles)?$/],
 ];
 
-export function actionOf(tool: string): Action {
+export function actionOf(tool: string, input?: unknown): Action {
+  // One editor tool both shows and changes files.
+  if (asObject(input).command === 'view' && /edit/i.test(tool)) return 'read';
   const name = tool
     .toLowerCase()
     .replace(/^(?:functions|container|copilot)[._]/, '')
@@ -39,19 +41,19 @@ export function actionOf(tool: string): Action {
 
 const INJECTED_TAGS =
   'system[-_]reminder|hook_context|(?:Pre|Post)ToolUse-context|environment_(?:context|details)|user_instructions|' +
-  'session_context|task-notification|teammate-message|turn_aborted|subagent_notification|ide_\\w+|' +
+  'session_context|task-notification|teammate-message|turn_aborted|subagent_notification|system_notification|ide_\\w+|' +
   '(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|user-prompt-submit-hook';
 const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
 
 /** The heading of our own block. Tips must never be learnt from tips. */
 export const OWN_HEADING = 'Relevant Learnings from Past Executions';
 const OWN_BLOCK = new RegExp(
-  `#* ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️) .*|(?=\\r?\\n)))*`,
+  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️) .*|(?=\\r?\\n)))*`,
   'g',
 );
 
 /** Text without what a harness, a hook or we ourselves put into it. */
 export function withoutInjected(text: string): string {
   const untagged = text.includes('<') ? text.replace(INJECTED, '') : text;
-  return untagged.replace(OWN_BLOCK, '');
+  return untagged.includes(OWN_HEADING) ? untagged.replace(OWN_BLOCK, '') : untagged;
 }

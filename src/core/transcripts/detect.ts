@@ -23,7 +23,7 @@ export async function detect(source: Source): Promise<Detected> {
   if (bytes.includes(0)) throw new Problem('it is binary, or text in an encoding other than UTF-8');
   const head = decoder.decode(bytes);
   if (!head.trim() && source.size <= HEAD_BYTES) throw new Problem('it is empty');
-  if (OPENS_AS_JSON.test(head)) return detectJson(source);
+  if (OPENS_AS_JSON.test(head)) return detectJson(source, head.trimStart().startsWith('['));
   const text = printable(head);
   const reader = READERS.filter((each) => each.kind === 'lines').find((each) => each.claims(text));
   if (reader) return { reader };
@@ -52,8 +52,9 @@ async function detectRecords(source: Source): Promise<{ reader?: RecordReader; r
   return { reader, records: records.length, lines };
 }
 
-async function detectJson(source: Source): Promise<Detected> {
-  const { reader, records, lines } = await detectRecords(source);
+async function detectJson(source: Source, isArray: boolean): Promise<Detected> {
+  // The items of an array can stand one to a line, and are still not records.
+  const { reader, records, lines } = isArray ? { records: 0, lines: 0 } : await detectRecords(source);
   if (reader) return { reader };
   if (records > 1 && records >= lines / 2) throw new Problem('it is JSON lines, but not a transcript of a known agent');
   if (source.size > MAX_DOCUMENT_BYTES)

@@ -9,6 +9,7 @@ import type { LineReader, Reader, RecordReader } from './reader';
 import { READERS } from './readers';
 import type { Session } from './session';
 import { SessionLog, type LogState } from './sessionLog';
+import { sessionIdOf } from './sessionId';
 import { readLines, withSource, type Input, type Source } from './source';
 
 /** Where a read stopped. It is plain JSON with no secrets, and may be stored. */
@@ -49,8 +50,8 @@ export function readTranscript(input: Input, options: ReadOptions): Promise<{ se
     if ('document' in found) found.reader.read(found.document, log);
     else cursor = await stream(source, found.reader, log, resumed?.cursor.offset ?? 0, options);
     const { header, steps } = log.state;
-    header.id ||= await idFromContent(source);
-    return { session: { ...header, steps }, cursor };
+    // The cursor's header is left without a made-up id: a later line may still bring the real one.
+    return { session: { ...header, id: await sessionIdOf(source, found.reader, header), steps }, cursor };
   });
 }
 
@@ -72,7 +73,7 @@ async function stream(
   const { offset, unfinished } = await readLines(source, start, onLine, options);
   // Formats with no id of their own must not be fixed as plain text before their first lines are all there.
   const settled = resumable && (reader.kind === 'records' || offset > CHECKSUM_BYTES);
-  const provisional = unfinished.length > 0 || reader.end !== undefined;
+  const provisional = settled && (unfinished.length > 0 || reader.end !== undefined);
   const state = provisional ? structuredClone(log.state) : log.state;
   const cursor = settled && { offset, checksum: await checksum(source, offset), state: withCleanMemory(state) };
   if (unfinished.length) feed(reader, unfinished, log);
@@ -88,7 +89,8 @@ function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog):
     return reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
   }
   const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line) : line.toString();
-  const record = json && parseJson(json);
+  // A shortcut that cut the line in the wrong place must not lose it.
+  const record = json && (parseJson(json) ?? (reader.narrow && parseJson(line.toString())));
   if (isObject(record)) reader.read(record, log);
 }
 
@@ -107,15 +109,6 @@ async function checksum(source: Source, offset: number): Promise<string> {
   const length = Math.min(offset, CHECKSUM_BYTES);
   const ends = await Promise.all([source.read(0, length), source.read(offset - length, length)]);
   return hashOf(...ends.map((bytes) => bytes.toString('latin1')));
-}
-
-/** The name and the first line: both stay the same while a log grows. */
-async function idFromContent(source: Source): Promise<string> {
-  const head = printable(decoder.decode(await source.read(0, CHECKSUM_BYTES))).trimStart();
-  const stem = redact(source.name)
-    .replace(/\.[^.]*$/, '')
-    .replace(/[^\p{L}\p{N}._-]+/gu, '-');
-  return `${stem}-${hashOf(head.split('\n', 1)[0]?.trim() ?? '').slice(0, 6)}`;
 }
 
 /** A reader's notes can hold raw text, such as the output of a command that is still running. */

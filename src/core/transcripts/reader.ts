@@ -7,6 +7,8 @@ interface Format {
   agent: string;
   /** Set to false where the format holds calls but never their results. */
   recordsResults?: false;
+  /** For formats that keep the session id, or a part of it, in the file's path. The path has `/` on every system. */
+  idFromPath?(path: string, recordedId: string): string | undefined;
 }
 
 /** A format that is read a line at a time, and can be picked up where the last read stopped. */

@@ -1,7 +1,8 @@
 import { clean, clip } from '../text/clean';
-import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../text/json';
+import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../text/json';
 import { oneLine, printable } from '../text/phrases';
 import { commandLineOf } from '../text/shell';
+import { safeId } from './sessionId';
 import { actionOf, withoutInjected } from './content';
 import { outcomeOf, type Result } from './outcomes';
 import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
@@ -20,10 +21,13 @@ const KEPT = {
 };
 const MAX_ARGUMENTS = 6;
 /** The contents of files and plans say nothing about how a tool was called. */
-const BULKY_ARGUMENT = /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description)/i;
+const BULKY_ARGUMENT =
+  /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description|diff|code$|thought)/i;
 
 export interface CallRecord {
   id?: string;
+  /** Set where a model may give the same id to several calls. The id then names the latest. */
+  idsRepeat?: boolean;
   tool: string;
   /** An object, or JSON text. A shell tool's command is found in it. */
   input?: unknown;
@@ -55,16 +59,16 @@ export class SessionLog {
   }
 
   /** The reader's own notes, kept between reads. They must be plain JSON and stay small. */
-  memory<T extends object>(initial: () => T): T {
-    return (this.state.memory.notes ??= initial()) as T;
+  memory<T extends object>(initial: () => T, topic = 'notes'): T {
+    return (this.state.memory[topic] ??= initial()) as T;
   }
 
   /** The first value given for each field stands. */
   identify({ id, agent, title }: { id?: string; agent?: string; title?: string }): void {
     const { header } = this.state;
-    if (id) header.id ||= clean(id, KEPT.argument);
+    if (id) header.id ||= safeId(id);
     if (agent) header.agent = oneLine(clean(agent, KEPT.argument));
-    if (title) header.task ??= oneLine(clean(title, KEPT.argument));
+    if (title) header.task ??= oneLine(clean(withoutInjected(title), KEPT.prompt), KEPT.argument) || undefined;
   }
 
   /** The time of the steps that follow: date text, or seconds or milliseconds since 1970. */
@@ -102,12 +106,12 @@ export class SessionLog {
   call(record: CallRecord): Call {
     const id = printable(record.id ?? '').slice(0, KEPT.argument);
     const known = this.calls.get(id);
-    if (known) return known;
+    if (known && !record.idsRepeat) return known;
     const input = typeof record.input === 'string' ? parseJson(record.input) : record.input;
-    const named = record.action ?? actionOf(record.tool);
+    const named = record.action ?? actionOf(record.tool, input);
     const command = record.command ?? (named === 'shell' ? commandIn(input) : undefined);
-    const { workdir, cwd } = asObject(input);
-    const folder = record.cwd || asString(workdir) || asString(cwd);
+    const { workdir, cwd, working_directory: directory } = asObject(input);
+    const folder = record.cwd || asString(workdir) || asString(cwd) || asString(directory);
     const call: Call = {
       type: 'call',
       id,
@@ -130,11 +134,25 @@ export class SessionLog {
     return this.calls.get(id);
   }
 
+  /** The call with this `index`, unless it has been dropped. */
+  callAt(index: number | undefined): Call | undefined {
+    const { steps } = this.state;
+    const step = index === undefined ? undefined : steps[index - (steps[0]?.index ?? 0)];
+    return step && isCall(step) ? step : undefined;
+  }
+
+  /** For formats that report running totals. */
+  setTokens(input: unknown, output: unknown): void {
+    const { tokens } = this.state.header;
+    tokens.input = asNumber(input) ?? tokens.input;
+    tokens.output = asNumber(output) ?? tokens.output;
+  }
+
   /** A result for a call that is not known is dropped. A later result replaces an earlier one. */
-  result(target: Call | string, result: Result): void {
+  result(target: Call | string | undefined, result: Result): void {
     const call = typeof target === 'string' ? this.calls.get(target) : target;
     if (!call) return;
-    const output = printable(withoutInjected(clip(result.output, KEPT.error)));
+    const output = printable(clip(withoutInjected(result.output), KEPT.error));
     call.size += call.output ? 0 : result.output.length;
     call.outcome = outcomeOf(call, { ...result, output });
     call.reportedError = Boolean(result.isError || result.exitCode);
@@ -146,7 +164,9 @@ export class SessionLog {
 
   /** Forgets the oldest steps, which keeps memory flat however long the transcript is. */
   drop(count: number): void {
-    for (const step of this.state.steps.splice(0, count)) if (isCall(step)) this.calls.delete(step.id);
+    for (const step of this.state.steps.splice(0, count)) {
+      if (isCall(step) && this.calls.get(step.id) === step) this.calls.delete(step.id);
+    }
   }
 
   private place(): { index: number; line: number; time?: string } {
@@ -162,8 +182,9 @@ function isoTime(time: unknown): string | undefined {
 }
 
 function commandIn(input: unknown): string | undefined {
-  const { command, cmd, keystrokes } = asObject(input);
-  const found = command ?? cmd ?? keystrokes;
+  const { command, cmd, keystrokes, commands } = asObject(input);
+  const found =
+    command ?? cmd ?? keystrokes ?? (Array.isArray(commands) ? commands.map(asString).join('\n') : commands);
   if (typeof found === 'string') return found;
   return Array.isArray(found) ? commandLineOf(asArray(found).map(asString)) : undefined;
 }

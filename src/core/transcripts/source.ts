@@ -1,5 +1,5 @@
 import { constants, open } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { Problem } from '../text/problem';
 import { MAX_LINE_BYTES, megabytes } from './limits';
 
@@ -9,6 +9,8 @@ export type Input = string | { name: string; text: string };
 /** Bytes that can be read from any position. */
 export interface Source {
   name: string;
+  /** Absolute. Text that was handed over has none. */
+  path?: string;
   size: number;
   read(position: number, length: number): Promise<Buffer>;
 }
@@ -33,7 +35,7 @@ export async function withSource<T>(input: Input, use: (source: Source) => Promi
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(wanted), 0, wanted, position);
       return buffer.subarray(0, bytesRead);
     };
-    return await use({ name: basename(input), size: stats.size, read });
+    return await use({ name: basename(input), path: resolve(input), size: stats.size, read });
   } finally {
     await file.close();
   }

@@ -1,8 +1,9 @@
-import { asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../../text/json';
+import { asObject, asObjects, asString, isObject, type JsonObject } from '../../text/json';
 import { textOfContent } from '../content';
-import type { Result } from '../outcomes';
 import type { RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
+import { readReplyContent, tokensOf } from './shared/messages';
+import { claudeResult } from './shared/wordings';
 
 /** One reply is written as a line per block, and each line repeats the usage so far. */
 interface Usage {
@@ -43,6 +44,9 @@ export const claudeCode: RecordReader = {
     if ((record.type !== 'user' && record.type !== 'assistant') || !isObject(record.message)) return;
     const session = asString(record.sessionId) || asString(record.session_id);
     const subagent = record.isSidechain === true && asString(record.agentId);
+    // A resumed session's file can open with records of the one it continues. The file is the later session's.
+    const { header } = log.state;
+    if (session && !record.isSidechain && header.id !== session) header.id = '';
     log.identify({ id: session && subagent ? `${session}/${subagent}` : session });
     log.at(record.timestamp);
     log.in(record.cwd);
@@ -52,24 +56,14 @@ export const claudeCode: RecordReader = {
 };
 
 function readReply(message: JsonObject, log: SessionLog): void {
+  // The harness writes its own notices, such as API errors, as replies.
+  if (message.model === '<synthetic>') return;
   countUsage(message, log);
-  log.say('reply', asString(message.content));
-  for (const block of asObjects(message.content)) {
-    if (block.type === 'text') log.say('reply', asString(block.text));
-    else if (block.type === 'thinking') log.say('thought', asString(block.thinking));
-    else if (block.type === 'tool_use')
-      log.call({ id: asString(block.id), tool: asString(block.name), input: block.input });
-  }
+  readReplyContent(message.content, log);
 }
 
 function countUsage(message: JsonObject, log: SessionLog): void {
-  const usage = asObject(message.usage);
-  const tokens = (name: string): number => asNumber(usage[name]) ?? 0;
-  const now: Usage = {
-    messageId: asString(message.id),
-    input: tokens('input_tokens') + tokens('cache_creation_input_tokens') + tokens('cache_read_input_tokens'),
-    output: tokens('output_tokens'),
-  };
+  const now: Usage = { messageId: asString(message.id), ...tokensOf(message.usage) };
   const last = log.memory<Usage>(() => ({ messageId: '', input: 0, output: 0 }));
   if (now.messageId && now.messageId === last.messageId) log.addTokens(-last.input, -last.output);
   log.addTokens(now.input, now.output);
@@ -78,24 +72,10 @@ function countUsage(message: JsonObject, log: SessionLog): void {
 
 function readUserTurn(record: JsonObject, message: JsonObject, log: SessionLog): void {
   const results = asObjects(message.content).filter((block) => block.type === 'tool_result');
-  for (const block of results) log.result(asString(block.tool_use_id), toolResult(block));
+  for (const block of results)
+    log.result(asString(block.tool_use_id), claudeResult(textOfContent(block.content), block.is_error === true));
   if (results.length || record.isMeta || record.isCompactSummary) return;
   const text = textOfContent(message.content);
   if (record.isSidechain) log.identify({ title: text });
   else if (!text.startsWith('[Request interrupted by')) log.say('prompt', text.replace(/<\/?command-args>/g, ''));
-}
-
-/** A `tool_result` block in Claude Code's wording. */
-export function toolResult(block: JsonObject): Result {
-  const text = textOfContent(block.content);
-  if (block.is_error !== true) return { output: text, isError: false };
-  const exit = /^(?:Error: )?Exit code (\d+)\n?/.exec(text);
-  const output = text.slice(exit?.[0].length ?? 0).replace(/<\/?tool_use_error>/g, '');
-  const interrupted = output.includes('[Request interrupted by user');
-  return {
-    output,
-    isError: true,
-    exitCode: exit ? Number(exit[1]) : undefined,
-    outcome: interrupted ? { kind: 'cancelled' } : undefined,
-  };
 }

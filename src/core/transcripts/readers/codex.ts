@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import {
   asArray,
   asNumber,
@@ -11,24 +10,22 @@ import {
 } from '../../text/json';
 import { commandLineOf } from '../../text/shell';
 import { textOfContent } from '../content';
-import type { Result } from '../outcomes';
+import { pathOfUri } from '../fileUri';
 import type { DocumentReader, RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
+import { notePoll, settle } from './shared/longCommands';
+import { codexResult } from './shared/wordings';
 
 interface Memory {
-  /** Long commands by process number: their exit is reported to a later `write_stdin`. */
-  running: Record<string, { callId: string }>;
-  /** The `write_stdin` calls that await a result, and the process each one polls. */
-  polls: Record<string, string>;
   /** In code mode a script makes the calls. It counts as a call itself only if it makes none. */
   script?: { callId: string; calls: number };
 }
 
 const SKIPPED =
   /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:compacted"|event_msg","payload":\{"type":"(?:agent_\w+|patch_apply_\w+|task_\w+)")/;
-const FAILURE_OPENING =
-  /^(?:apply_patch verification failed|failed in sandbox|execution error|error:|\w+ failed: |Script failed)/;
-const NOT_RUN_OPENING = /^(?:Command blocked by|aborted|(?:exec command|patch) rejected)/;
+const IMAGE_TAG = /^<\/?image(?: [^<>\n]*)?>\n?/gm;
+/** The editor extension lists open files above this heading. */
+const REQUEST_HEADING = '## My request for Codex:';
 const INJECTED_PROMPT = /^(?:# AGENTS\.md instructions|<[\w -]+>)/;
 
 export const codex: RecordReader = {
@@ -69,11 +66,23 @@ export const codexDocument: DocumentReader = {
     const { session, items } = asObject(document);
     log.identify({ id: asString(asObject(session).id) });
     log.at(asObject(session).timestamp);
-    for (const item of asObjects(items)) readItem(item, log);
+    for (const item of asObjects(items).flatMap(asResponseItems)) readItem(item, log);
   },
 };
 
-const memoryOf = (log: SessionLog): Memory => log.memory<Memory>(() => ({ running: {}, polls: {} }));
+/** With providers other than OpenAI, the TypeScript CLI stored chat messages in place of response items. */
+function asResponseItems(item: JsonObject): JsonObject[] {
+  if (item.type !== undefined) return [item];
+  if (item.role === 'tool') return [{ type: 'function_call_output', call_id: item.tool_call_id, output: item.content }];
+  const calls = asObjects(item.tool_calls).map((call) => ({
+    ...asObject(call.function),
+    type: 'function_call',
+    call_id: call.id,
+  }));
+  return [{ ...item, type: 'message' }, ...calls];
+}
+
+const memoryOf = (log: SessionLog): Memory => log.memory<Memory>(() => ({}));
 
 function sessionId(meta: JsonObject): string {
   const parent = asString(asObject(asObject(asObject(meta.source).subagent).thread_spawn).parent_thread_id);
@@ -91,7 +100,7 @@ function readItem(item: JsonObject, log: SessionLog): void {
     case 'function_call': {
       const input = typeof item.arguments === 'string' ? parseJson(item.arguments) : item.arguments;
       const { command, session_id: process } = asObject(input);
-      if (tool === 'write_stdin') memoryOf(log).polls[id] = String(asNumber(process));
+      if (tool === 'write_stdin') notePoll(id, String(asNumber(process)), log);
       if (asArray(command)[0] === 'apply_patch') return patchCall(id, asString(asArray(command)[1]), log);
       return void log.call({ id, tool, input });
     }
@@ -114,11 +123,18 @@ function patchCall(id: string, patch: string, log: SessionLog): void {
 }
 
 function readMessage(item: JsonObject, log: SessionLog): void {
-  const text = textOfContent(item.content);
+  const text = textOfContent(item.content).replace(IMAGE_TAG, '');
   if (item.role === 'assistant') log.say('reply', text);
   if (item.role !== 'user') return;
-  if (!INJECTED_PROMPT.test(text)) log.say('prompt', text);
+  if (!INJECTED_PROMPT.test(text)) readPrompt(text, log);
   else log.in(/<cwd>([^<]+)<\/cwd>|^Current working directory: (.+)/m.exec(text)?.slice(1).find(Boolean));
+}
+
+function readPrompt(text: string, log: SessionLog): void {
+  const typed = text.split(REQUEST_HEADING).at(-1) ?? '';
+  // A subagent is prompted by its parent, not by a person.
+  if (log.state.header.id.includes('/')) log.identify({ title: typed });
+  else log.say('prompt', typed);
 }
 
 function readOutput(id: string, text: string, log: SessionLog): void {
@@ -127,53 +143,16 @@ function readOutput(id: string, text: string, log: SessionLog): void {
     if (!memory.script.calls) log.call({ id, tool: 'exec', action: 'other' });
     delete memory.script;
   }
-  const { process, ...result } = parseOutput(text);
-  const polled = memory.polls[id];
-  delete memory.polls[id];
-  if (process) {
-    if (!polled) memory.running[process] = { callId: id };
-    // An `exec_command_end` event may already have told how it ended.
-    if (log.findCall(id)?.outcome.kind === 'unknown')
-      log.result(id, polled ? { ...result, isError: false } : { ...result, outcome: { kind: 'unknown' } });
-    return;
-  }
-  const started = polled ? log.findCall(memory.running[polled]?.callId ?? '') : undefined;
-  if (polled) delete memory.running[polled];
-  if (started && result.exitCode !== undefined) {
-    log.result(started, { ...result, output: `${started.output}\n${result.output}` });
-    log.result(id, { output: '', isError: false });
-  } else {
-    log.result(id, result);
-  }
-}
-
-/** The exit code comes in three encodings, and only the header above `Output:` is Codex's own. */
-function parseOutput(text: string): Result & { process?: string } {
-  const wrapped = text.startsWith('{"output"') || text.startsWith('{"metadata"') ? asObject(parseJson(text)) : {};
-  if (isObject(wrapped.metadata))
-    return { output: asString(wrapped.output), exitCode: asNumber(wrapped.metadata.exit_code) };
-  if (FAILURE_OPENING.test(text)) return { output: text, isError: true };
-  if (NOT_RUN_OPENING.test(text)) return { output: text };
-  const header = /^(?:Chunk ID|Exit code|Wall time|Command|Process)\b[^]*?^Output:\n?/m.exec(text.slice(0, 4000));
-  if (header?.index !== 0) return { output: text, isError: false };
-  const exit = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header[0])?.[1];
-  const process = /^Process running with session ID (\d+)/m.exec(header[0])?.[1];
-  return {
-    output: text.slice(header[0].length),
-    isError: false,
-    exitCode: exit === undefined ? undefined : Number(exit),
-    process,
-  };
+  settle(id, codexResult(text), log);
 }
 
 function readEvent(event: JsonObject, log: SessionLog): void {
   if (event.type === 'token_count') {
     // Totals are cumulative, and events repeat.
     const total = asObject(asObject(event.info).total_token_usage);
-    const { input, output } = log.state.header.tokens;
-    log.addTokens((asNumber(total.input_tokens) ?? input) - input, (asNumber(total.output_tokens) ?? output) - output);
+    log.setTokens(total.input_tokens, total.output_tokens);
   } else if (event.type === 'user_message') {
-    log.say('prompt', asString(event.message));
+    readPrompt(asString(event.message), log);
   } else if (event.type === 'exec_command_end') {
     log.result(asString(event.call_id), {
       output: asString(event.aggregated_output),
@@ -187,15 +166,16 @@ function readEvent(event: JsonObject, log: SessionLog): void {
 function readScriptCall(item: JsonObject, log: SessionLog): void {
   const { script } = memoryOf(log);
   const id = asString(item.id);
-  if (!script || !/^(?:CommandExecution|FileChange|McpToolCall)$/.test(asString(item.type))) return;
-  script.calls++;
+  // A command can outlive the script that started it.
+  if (!(script || id.startsWith('exec-')) || !/^(?:CommandExecution|FileChange|McpToolCall)$/.test(asString(item.type)))
+    return;
+  if (script) script.calls++;
   if (item.type === 'CommandExecution') {
-    const cwd = asString(item.cwd).replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
     log.call({
       id,
       tool: 'exec_command',
       command: commandLineOf(asArray(item.command).map(asString)),
-      cwd: unescape(cwd),
+      cwd: pathOfUri(asString(item.cwd)),
     });
   } else if (item.type === 'FileChange') {
     log.call({ id, tool: 'apply_patch', input: { path: Object.keys(asObject(item.changes))[0] } });

@@ -1,6 +1,6 @@
 import type { LineReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
-import { appendLine } from './openBlock';
+import { appendLine } from './shared/openBlock';
 
 interface Memory {
   step?: { title: string; script: string; output: string; line: number; part: 'script' | 'settings' | 'output' };

@@ -3,7 +3,7 @@ import { hashOf } from '../../text/hash';
 import { OWN_HEADING } from '../content';
 import type { LineReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
-import { appendLine } from './openBlock';
+import { appendLine } from './shared/openBlock';
 
 interface Block {
   type: 'call' | 'prose' | 'prompt' | 'reply';
