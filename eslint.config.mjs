@@ -10,6 +10,7 @@ const LAYERS = [
   ['recall'],
   ['evidence'],
   ['transcripts', 'tips', 'models'],
+  ['system'],
   ['text'],
 ];
 

@@ -16,7 +16,7 @@ const ERROR_LINE = new RegExp(
 
 /** Lines that follow any error and say nothing of this one. */
 const EPILOGUE =
-  /^(?:error: script "|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete log)|ELIFECYCLE|make(?:\[\d+\])?: \*\*\* \[|(?:Error: )?(?:Process completed|Command (?:failed|exited)) with)/;
+  /^(?:error: script "|(?:error: f|F)ound \d+ errors?|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete log)|ELIFECYCLE|make(?:\[\d+\])?: \*\*\* \[|(?:Error: )?(?:Process completed|Command (?:failed|exited)) with)/;
 
 const SHELL_PREFIX = /^(?:\S*\/)?(?:bash|zsh|sh|dash|\(eval\))(?::\w+)?(?::\d+)?: (?:(?:line )?\d+: )?/;
 const WEAK_SIGN =

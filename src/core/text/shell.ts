@@ -29,7 +29,10 @@ function stageOf(command: Command): Stage | undefined {
   const typed = [command.name, ...command.args];
   const values = typed.map((word) => (word.type === 'Word' ? word.value : word.text));
   let start = 0;
-  while (WRAPPERS.has(values[start] ?? '')) {
+  while (
+    WRAPPERS.has(values[start] ?? '') ||
+    (values[start] === 'command' && !/^-[vV]/.test(values[start + 1] ?? ''))
+  ) {
     const next = values.findIndex((value, i) => i > start && !/^-|^\d|^\w+=/.test(value));
     if (next < 0) break;
     start = next;
