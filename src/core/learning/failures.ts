@@ -1,0 +1,62 @@
+// Most failures teach nothing. This sorts them by cause.
+import { nameOf, subcommandOf, type Stage } from '../text/shell';
+import type { Call } from '../transcripts/session';
+import { isCheck, isInlineScript, workIn } from './commands';
+import { errorOf, stagesIn } from './moment';
+
+export type Cause =
+  | 'no match' // a search or a comparison that found nothing
+  | 'tool misuse' // the agent's own tools: an edit before a read, text not found
+  | 'outage' // passes by itself
+  | 'path' // a guessed file
+  | 'state' // true of this branch or this hour only
+  | 'code' // the check did its job
+  | 'other';
+
+const OUTAGE =
+  /timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|could not resolve host|temporar(?:y|ily)|rate limit|\b(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|service unavailable|bad gateway|connection reset|network is unreachable|try again later|\bpending\b|killed|index\.lock|could not lock/i;
+const PATH =
+  /no such file|does not exist|cannot find (?:the )?(?:path|file)|ENOENT|did not match any|FileNotFoundError|not a directory|is a directory|can't (?:read|open)|cannot (?:access|stat|open)/i;
+const STATE =
+  /conflict|already (?:exists|claimed|used|checked|been)|nothing to commit|no changes added|fast-forward|diverge|\[rejected\]|fetch first|failed to push|would be overwritten|uncommitted|unstaged|not fully merged|no upstream|no tracking information|remote ref|unknown revision|invalid reference|not mergeable|\b404\b|\bno (?:\w+ ){1,3}(?:found|running|matching|reported)|can't find|not found$/i;
+/** A check can also fail before it gets to the code. */
+const NOT_THE_CODE =
+  /command not found|: not found$|not recognized|connection refused|ECONNREFUSED|could not connect|can't connect|cannot connect|already in use|EADDRINUSE|permission denied|EACCES|out of memory|ModuleNotFoundError|no module named|is not set|environment variable|must be set|unsupported|requires? (?:node|python|go|java|rust)|ERR_OSSL|exec format|relation .* does not exist|no such table|not (?:been )?(?:initiali[sz]ed?|generated)|missing script|configured to use/i;
+
+export function causeOfFailure(call: Call): Cause {
+  const error = errorOf(call);
+  if (call.command === undefined) return call.action === 'other' && OUTAGE.test(error) ? 'outage' : 'tool misuse';
+  const work = workIn(call);
+  if (!work.length && !error) return 'no match';
+  const checks = work.some(isCheck) || /pre-(?:commit|push)|husky|lefthook/.test(call.output);
+  if (NOT_THE_CODE.test(error) && work.length) return 'other';
+  if (checks) return 'code';
+  if (
+    OUTAGE.test(error) ||
+    (call.outcome.kind === 'failed' && [124, 130, 137, 143].includes(call.outcome.exitCode ?? 0))
+  )
+    return 'outage';
+  if (PATH.test(error)) return 'path';
+  if (!work.length) return 'no match';
+  return STATE.test(error) || /^CONFLICT|would be overwritten/m.test(call.output) ? 'state' : 'other';
+}
+
+/** Failures that a person would want to hear of. */
+export function isNotable(call: Call): boolean {
+  if (call.outcome.kind === 'rejected') return call.outcome.by === 'policy';
+  return call.outcome.kind === 'failed' && !['no match', 'tool misuse'].includes(causeOfFailure(call));
+}
+
+/** The stage of a failed command line that failed, where that can be told. The culprit is often not the first. */
+export function culpritOf(call: Call): Stage | undefined {
+  const error = errorOf(call);
+  const own = stagesIn(call).find(({ program }) => error.startsWith(`${program}: `));
+  if (own) return own;
+  const work = workIn(call);
+  if (new Set(work.map(nameOf)).size <= 1) return work[0];
+  const scripts = /Traceback|File "<(?:string|stdin)>"|\[eval\]/.test(call.output) ? work.filter(isInlineScript) : [];
+  const named = work.filter(
+    (stage) => call.output.includes(`"${subcommandOf(stage).at(-1)}"`) || call.output.includes(nameOf(stage)),
+  );
+  return [scripts, named].find((stages) => new Set(stages.map(nameOf)).size === 1)?.[0];
+}

@@ -1,0 +1,164 @@
+// One transcript's steps become observations: small, plain data that can be kept and compared across sessions.
+import { signatureOf } from '../text/errors';
+import { hashOf } from '../text/hash';
+import { oneLine } from '../text/phrases';
+import { nameOf } from '../text/shell';
+import type { Evidence } from '../tips/tip';
+import {
+  describeCall,
+  isCall,
+  rootSessionId,
+  type Call,
+  type Message,
+  type SessionHeader,
+  type Step,
+} from '../transcripts/session';
+import { addToTally, emptyTally, type Tally } from './analysis/outcome';
+import { formsOf } from './commands';
+import { exampleOf, portable } from './examples';
+import { culpritOf, isNotable } from './failures';
+import { errorOf, momentAt, stagesIn, type Moment } from './moment';
+import type { Rule, Spotted } from './rule';
+import { BLIND_RULES, FAILURE_RULES, PROSE_RULES, SUCCESS_RULES } from './rules';
+import { helperForm } from './rules/unknownName';
+
+export interface Sighting extends Spotted {
+  rule: string;
+  evidence: Evidence;
+  /** Sorts in the order in which things happened, within a transcript and across them. */
+  order: string;
+}
+
+/** One command failing with one error, however many times. */
+export interface Failure {
+  name: string;
+  command: string;
+  error: string;
+  count: number;
+  /** The first time. */
+  evidence: Evidence;
+}
+
+export interface Observations {
+  sightings: Sighting[];
+  /** For each way of calling a program, the `order` of its latest success. */
+  worked: Record<string, string>;
+  failures: Record<string, Failure>;
+  tally: Tally;
+}
+
+/** These bound what one transcript can leave behind, however long it is. The latest are kept. */
+const MAX_SIGHTINGS = 1000;
+const MAX_FAILURES = 100;
+const MAX_FORMS = 5000;
+
+export function emptyObservations(): Observations {
+  return { sightings: [], worked: {}, failures: {}, tally: emptyTally() };
+}
+
+export interface Stretch {
+  session: SessionHeader;
+  /** The steps to judge are `steps[from]` to `steps[to - 1]`; the others are their surroundings. */
+  steps: Step[];
+  from: number;
+  to: number;
+  /** Stands in for the time of steps that have none. */
+  undated: string;
+}
+
+export function observe(into: Observations, { session, steps, from, to, undated }: Stretch): void {
+  for (let position = from; position < to; position++) {
+    const step = steps[position] as Step;
+    if (!isCall(step) && !isWriteUp(step, session)) continue;
+    const moment = momentAt(steps, position, session);
+    const date = step.time ?? undated;
+    const order = `${date}#${String(step.index).padStart(9, '0')}`;
+    const spotted = isCall(step)
+      ? spotCall({ ...moment, step })
+      : PROSE_RULES.flatMap((rule) => apply(rule, { ...moment, step }));
+    for (const each of spotted) into.sightings.push({ ...each, order, evidence: evidenceFor(step, session, date) });
+    if (!isCall(step)) continue;
+    addToTally(into.tally, { ...moment, step });
+    for (const form of workingForms(step)) into.worked[form] = order;
+    if (isNotable(step)) countFailure(into.failures, step, session, date);
+  }
+  into.sightings = into.sightings.slice(-MAX_SIGHTINGS);
+  for (const form of Object.keys(into.worked).slice(0, -MAX_FORMS)) delete into.worked[form];
+}
+
+/** An agent's replies in a full transcript echo what its tools showed it, so only a write-up counts as prose. */
+function isWriteUp(step: Message, session: SessionHeader): boolean {
+  return (
+    step.type === 'prose' ||
+    (session.format === 'text' && step.type !== 'heading') ||
+    (!session.recordsResults && step.type === 'reply')
+  );
+}
+
+function apply<S extends Call | Message>(
+  rule: Rule<Spotted['facts'], S>,
+  moment: Moment<S>,
+): (Spotted & { rule: string })[] {
+  return [rule.spot(moment) ?? []].flat().map((spotted) => ({ ...spotted, rule: rule.name }));
+}
+
+export function spotCall(moment: Moment): (Spotted & { rule: string })[] {
+  const { outcome } = moment.step;
+  if (outcome.kind === 'succeeded') return SUCCESS_RULES.flatMap((rule) => apply(rule, moment));
+  if (outcome.kind === 'unknown')
+    return moment.session.recordsResults ? [] : BLIND_RULES.flatMap((rule) => apply(rule, moment));
+  if (outcome.kind === 'cancelled' || (outcome.kind === 'rejected' && outcome.by === 'user')) return [];
+  for (const rule of FAILURE_RULES) {
+    const spotted = apply(rule, moment);
+    if (spotted.length) return spotted;
+  }
+  return [];
+}
+
+function workingForms(call: Call): string[] {
+  if (call.outcome.kind !== 'succeeded') return [];
+  if (call.command === undefined) return [helperForm(call.tool, call.input) ?? []].flat();
+  // With a fallback, a filter or a discarded error stream, a part of the command can fail unseen.
+  return /\|\||2> ?(?:\/dev\/null|\$null)|2>&1 *\| *(?:grep|rg|wc|Select-String)|\bif /.test(call.command)
+    ? []
+    : stagesIn(call).flatMap(formsOf);
+}
+
+/** Ids this long are unique everywhere, so a resumed or forked copy of the call is known for what it is. */
+const UNIQUE_ID_LENGTH = 16;
+
+export function evidenceFor(step: Step, session: SessionHeader, date: string): Evidence {
+  const text = isCall(step)
+    ? `${oneLine(portable(describeCall(step), session.cwd), 90)}${step.outcome.kind === 'succeeded' || !step.output ? '' : ` → ${errorOf(step)}`}`
+    : step.text;
+  const identity = !isCall(step)
+    ? [text]
+    : step.id.length >= UNIQUE_ID_LENGTH
+      ? [step.id]
+      : [rootSessionId(session.id), step.id || text];
+  return {
+    id: hashOf(...identity),
+    session: session.id,
+    step: step.index,
+    date,
+    excerpt: oneLine(portable(text, session.cwd), 200),
+  };
+}
+
+function countFailure(failures: Record<string, Failure>, call: Call, session: SessionHeader, date: string): void {
+  const stage = culpritOf(call) ?? stagesIn(call).at(-1);
+  const name = stage ? nameOf(stage) : call.tool;
+  const error = portable(errorOf(call), session.cwd);
+  const key = `${name}: ${signatureOf(error)}`;
+  const known = failures[key];
+  if (known) known.count++;
+  else if (Object.keys(failures).length < MAX_FAILURES) {
+    failures[key] = {
+      name,
+      command: stage ? exampleOf(stage, session.cwd) : call.tool,
+      error,
+      count: 1,
+      evidence: evidenceFor(call, session, date),
+    };
+  }
+}
