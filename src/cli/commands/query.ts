@@ -1,0 +1,15 @@
+import { searchTips } from '../../core/project/recall';
+import { print, printJson } from '../output';
+import { filterFrom, loadTips, positive, tipJson, tipText, type FilterOptions } from '../store';
+
+export async function run(task: string, options: FilterOptions & { top: string; json?: boolean }): Promise<void> {
+  const { method, results } = searchTips(await loadTips(), { task }, filterFrom(options), positive(options.top));
+  if (options.json)
+    printJson({ method, results: results.map((result) => ({ score: result.score, ...tipJson(result) })) });
+  else
+    print(
+      `Method: ${method}`,
+      ...results.map(({ tip, score }) => tipText(tip, score)),
+      !results.length && 'No tip applies.',
+    );
+}

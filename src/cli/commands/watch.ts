@@ -1,0 +1,32 @@
+import { describeFound } from '../../core/project/discover';
+import { TranscriptWatcher } from '../../core/project/watch';
+import { describeError } from '../../core/text/problem';
+import { settleConsent, summaryLines, tipLines, warnOfUnreadable } from '../learning';
+import { print, warn } from '../output';
+import { here } from '../store';
+
+export async function run(options: { yes?: boolean }): Promise<void> {
+  const project = here();
+  await settleConsent(project, options.yes);
+  let [first, told] = [true, false];
+  const onError = (error: unknown): void => warn(`Error: ${describeError(error)}`);
+  const watcher = new TranscriptWatcher(project, {
+    onError,
+    onUnasked(found) {
+      if (!told) warn(`${describeFound(found)} To learn from them too, run: tips watch --yes`);
+      told = true;
+    },
+    onLearnt(report) {
+      warnOfUnreadable(report);
+      if (first)
+        summaryLines(project, report).then(
+          (lines) => print(...lines, 'Watching for more. Press Ctrl+C to stop.'),
+          onError,
+        );
+      else if (tipLines(report).length) print(...tipLines(report));
+      first = false;
+    },
+  });
+  await new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  await watcher.close();
+}

@@ -1,0 +1,150 @@
+// Every command and its flags. The code of a command is loaded only when it runs.
+import { Command } from 'commander';
+import { version } from '../../package.json';
+
+type Run = (...args: never[]) => Promise<void> | void;
+
+/** Commander's arguments are untyped. Each command file declares what it takes. */
+function action(load: () => Promise<{ run: Run }>): (...args: unknown[]) => Promise<void> {
+  return async (...args) => (await load()).run(...(args as never[]));
+}
+
+export function buildProgram(): Command {
+  const program = new Command('tips')
+    .description("Learn short, checkable tips from coding agents' transcripts, and recall the ones that matter.")
+    .version(version)
+    .showSuggestionAfterError()
+    .addHelpText(
+      'after',
+      '\nExamples:\n  tips scan\n  tips extract session.jsonl\n  tips inject "add a migration for the orders table"',
+    );
+  addLearning(program.commandsGroup('Learn:'));
+  addRecall(program.commandsGroup('Recall:'));
+  addCuration(program.commandsGroup('Look after tips:'));
+  return program;
+}
+
+const SECTION = ['--section <heading>', 'only the text under this Markdown heading'] as const;
+const DOMAIN = ['--domain <name>', 'the domain of new tips'] as const;
+const DRY_RUN = ['--dry-run', 'show what would change, and change nothing'] as const;
+const JSON_OUTPUT = ['--json', 'print JSON'] as const;
+const YES = ['--yes', "agree to reading this project's sessions from the agents' own folders"] as const;
+
+function addLearning(program: Command): void {
+  program
+    .command('scan')
+    .description("find this project's sessions and learn from them")
+    .option(...YES)
+    .option('--forget', 'withdraw that agreement')
+    .option(...DRY_RUN)
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/scan')));
+  program
+    .command('watch')
+    .description('scan, then keep learning as transcripts are written')
+    .option(...YES)
+    .action(action(() => import('./commands/watch')));
+  program
+    .command('extract')
+    .description('learn from one transcript, log or write-up')
+    .argument('<file>', 'a file, or - for standard input')
+    .option(...SECTION)
+    .option(...DOMAIN)
+    .option(...DRY_RUN)
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/extract')));
+  program
+    .command('import')
+    .description('learn from many files or folders')
+    .argument('<files...>')
+    .option(...SECTION)
+    .option(...DOMAIN)
+    .option(...DRY_RUN)
+    .action(action(() => import('./commands/import')));
+  program
+    .command('analyze')
+    .description("show a session's phases, failures, fixes and waste")
+    .argument('<file>', 'a file, or - for standard input')
+    .option(...SECTION)
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/analyze')));
+  program
+    .command('sessions')
+    .description('list the sessions that have been read')
+    .option('--failures', 'list what keeps failing in them')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/sessions')));
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option('--domain <name>', 'only this domain')
+    .option('--category <name>', 'only recovery, strategy or optimization')
+    .option('--priority <list>', 'only these priorities, separated by commas');
+}
+
+function addRecall(program: Command): void {
+  program
+    .command('inject')
+    .description('print the block of tips for a task, to paste into a prompt')
+    .argument('<task>')
+    .option('--max-tokens <n>', 'a hard limit, in o200k tokens', '2000')
+    .option('--focus <category>', 'only this category')
+    .option('--domain <name>', 'only this domain')
+    .action(action(() => import('./commands/inject')));
+  withFilters(program.command('query').description('search the tips').argument('<text>'))
+    .option('--top <n>', 'how many at most', '5')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/query')));
+  withFilters(program.command('list').description('list the tips'))
+    .option('--status <status>', 'only active, held or superseded')
+    .option('--since <date>', 'only those created on or after this date')
+    .option('--stats', 'print counts as JSON')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/list')));
+  program
+    .command('show')
+    .description('print one tip with its evidence')
+    .argument('<id>')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/show')));
+}
+
+function addCuration(program: Command): void {
+  const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+  program
+    .command('add')
+    .description('write a tip of your own')
+    .argument('[text]', 'one or two sentences')
+    .option('--failure <id>', 'start from a failure that "sessions --failures" lists')
+    .option('--trigger <text>', 'when it applies')
+    .option('--step <text>', 'what to do; may be repeated', repeated)
+    .option('--avoid <text>', 'what not to do')
+    .option('--category <name>', 'recovery, strategy or optimization')
+    .option('--priority <level>', 'critical, high, medium or low')
+    .option(...DOMAIN)
+    .option('--tag <tag>', 'may be repeated', repeated)
+    .action(action(() => import('./commands/add')));
+  program
+    .command('feedback')
+    .description('record how a tip worked out')
+    .argument('<id>')
+    .argument('<outcome>', 'success, failure or irrelevant')
+    .action(action(() => import('./commands/feedback')));
+  program
+    .command('approve')
+    .description('put a held tip into use')
+    .argument('<id>')
+    .action(action(() => import('./commands/approve')));
+  program
+    .command('share')
+    .description('move a tip to where git tracks it')
+    .argument('<id>')
+    .action(action(() => import('./commands/share')));
+  program
+    .command('dismiss')
+    .description('archive a tip, and never learn it again')
+    .argument('<id>')
+    .option('--undo', 'bring a dismissed tip back')
+    .action(action(() => import('./commands/dismiss')));
+}

@@ -1,0 +1,67 @@
+import { loadCatalog, type Catalog, type Listed } from '../core/project/catalog';
+import { openProject, type Project } from '../core/project/project';
+import type { Filter } from '../core/project/recall';
+import { listOf } from '../core/text/phrases';
+import { Problem } from '../core/text/problem';
+import { badgeOf, describeEffectiveness } from '../core/tips/effectiveness';
+import type { Tip } from '../core/tips/tip';
+import { shortPath, warn } from './output';
+
+export const here = (): Project => openProject(process.cwd());
+
+/** Broken files are named, and the rest still work. */
+export async function loadTips(project = here()): Promise<Catalog> {
+  const catalog = await loadCatalog(project);
+  warn(
+    ...catalog.faults.map(
+      ({ path, line, message }) =>
+        `Warning: ${message.endsWith('skipped.') ? 'Skipping ' : ''}${shortPath(path)}:${line}: ${message}`,
+    ),
+  );
+  return catalog;
+}
+
+export interface FilterOptions {
+  domain?: string;
+  category?: string;
+  priority?: string;
+}
+
+export function filterFrom({ domain, category, priority }: FilterOptions): Filter {
+  return { domain, category, priority: priority?.split(',').map((level) => level.trim()) };
+}
+
+/** As in the original CLI, 0 and anything that is not a number stand for the default. */
+export function positive(text: string): number | undefined {
+  const value = Number.parseInt(text, 10);
+  return value > 0 ? value : undefined;
+}
+
+export function tipText(tip: Tip, score?: number): string {
+  const fields = {
+    score: score?.toFixed(3),
+    content: tip.content,
+    trigger: tip.trigger,
+    steps: tip.steps.join('; '),
+    avoid: tip.negative_example,
+    tags: tip.tags.join(', '),
+    status: tip.status === 'active' ? '' : `${tip.status}${tip.held_because ? `, because ${tip.held_because}` : ''}`,
+    feedback: tip.effectiveness.applied_count
+      ? `${badgeOf(tip, new Date())}, ${describeEffectiveness(tip.effectiveness)}`
+      : '',
+  };
+  const lines = Object.entries(fields).flatMap(([name, value]) =>
+    value ? `  ${name}: ${value.replaceAll('\n', '\n    ')}` : [],
+  );
+  return [`${tip.id || '(not saved)'} [${tip.priority}] (${tip.category}/${tip.domain})`, ...lines, ''].join('\n');
+}
+
+export function tipJson({ tip, path, shared }: Listed): object {
+  return { ...tip, badge: badgeOf(tip, new Date()), shared, _filePath: path };
+}
+
+export function oneOf<T extends string>(name: string, allowed: readonly T[], given: string): T {
+  const found = allowed.find((word) => word === given.toLowerCase());
+  if (!found) throw new Problem(`${name} must be ${listOf(allowed, 'or')}; found "${given}".`);
+  return found;
+}

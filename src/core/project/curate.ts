@@ -1,0 +1,88 @@
+// What a person does to a tip.
+import { dirname } from 'node:path';
+import { appendToLedger } from '../evidence/ledger';
+import { Problem } from '../text/problem';
+import { withVerdict, type Verdict } from '../tips/effectiveness';
+import { archiveTipFile, changeTipFile, moveTipFile } from '../tips/files';
+import { mergeEvidence, wordingHash, type Tip } from '../tips/tip';
+import { readArchive } from './archive';
+import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
+import { ledgerPath, type Project } from './project';
+
+/** An unknown id is refused before the lock is taken, so that it creates no store. */
+async function changeTip<T>(
+  project: Project,
+  id: string,
+  change: (listed: Listed, now: Date) => Promise<T>,
+): Promise<T> {
+  findTip(await loadCatalog(project), id);
+  return changeStore(project, (catalog) => change(findTip(catalog, id), new Date()));
+}
+
+export function giveFeedback(project: Project, id: string, verdict: Verdict): Promise<Tip> {
+  return changeTip(project, id, async ({ tip, path }, now) => {
+    const updated = now.toISOString();
+    await changeTipFile(path, ({ effectiveness }) => ({
+      effectiveness: withVerdict(effectiveness, verdict, now),
+      updated,
+    }));
+    return { ...tip, effectiveness: withVerdict(tip.effectiveness, verdict, now), updated };
+  });
+}
+
+/** The approval is of these words, by this user. An edit to a risky tip needs another. */
+export function approveTip(project: Project, id: string): Promise<Tip> {
+  return changeTip(project, id, async ({ tip, path }, now) => {
+    if (tip.status === 'superseded') throw new Problem(`${tip.id} has been superseded, so it can't be approved.`);
+    appendToLedger(
+      ledgerPath(project),
+      [{ type: 'approved', fingerprint: tip.fingerprint, wording: wordingHash(tip) }],
+      now,
+    );
+    await changeTipFile(path, ({ status }) =>
+      status === 'held' ? { status: 'active', held_because: undefined, updated: now.toISOString() } : {},
+    );
+    return { ...tip, status: 'active', held_because: undefined };
+  });
+}
+
+/** Moves a tip where git tracks it, with all that the background has learnt about it. Gives its path. */
+export function shareTip(project: Project, id: string): Promise<string> {
+  return changeTip(project, id, async ({ tip, path, shared }) => {
+    await changeTipFile(path, ({ evidence }) =>
+      tip.evidence.length ? { evidence: mergeEvidence(evidence, tip.evidence) } : {},
+    );
+    return shared ? path : moveTipFile(path, project.store);
+  });
+}
+
+/** Archives a tip. Its lesson is not learnt again. */
+export function dismissTip(project: Project, id: string): Promise<Tip> {
+  return changeTip(project, id, async ({ tip, paths }, now) => {
+    for (const path of paths) {
+      await changeTipFile(archiveTipFile(path), ({ status, held_because }) => ({
+        status: 'retired',
+        held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,
+      }));
+    }
+    appendToLedger(ledgerPath(project), [{ type: 'dismissed', fingerprint: tip.fingerprint }], now);
+    return tip;
+  });
+}
+
+/** Undoes a dismissal. */
+export async function restoreTip(project: Project, id: string): Promise<Tip> {
+  return changeStore(project, async () => {
+    const archive = (await readArchive(project)).filter(({ tip }) => tip.status !== 'superseded');
+    const found =
+      archive.find(({ tip }) => tip.id === id) ?? archive.find(({ tip }) => id.length >= 4 && tip.id.endsWith(id));
+    if (!found) throw new Problem(`No dismissed tip has the id ${id}.`);
+    const { fingerprint } = found.tip;
+    appendToLedger(ledgerPath(project), [{ type: 'restored', fingerprint }], new Date());
+    for (const { path } of archive.filter(({ tip }) => tip.fingerprint === fingerprint)) {
+      await changeTipFile(path, ({ held_because }) => ({ status: held_because ? 'held' : 'active' }));
+      moveTipFile(path, dirname(dirname(path)));
+    }
+    return found.tip;
+  });
+}

@@ -1,0 +1,63 @@
+// The sentences in which both the editor and the terminal report on learning.
+import type { SessionOutcome } from '../learning/analysis/outcome';
+import type { Failure } from '../learning/observe';
+import { count, listOf, oneLine } from '../text/phrases';
+import { sessionCount, type Tip } from '../tips/tip';
+import type { LearnReport } from './learn';
+
+export function describeRead({ sessions, agents, calls, failedCalls }: LearnReport): string {
+  if (!sessions) return 'No session was read.';
+  const read = `Read ${count(sessions, 'session')} (${listOf(agents)})`;
+  return calls ? `${read}: ${count(calls, 'call')}, ${failedCalls || 'none'} failed.` : `${read}, with no tool calls.`;
+}
+
+/** Never a bare "0 tips": it says why there are none. */
+export function describeLearnt({
+  created,
+  strengthened,
+  known,
+  skipped,
+  failures,
+  failedCalls,
+  sessions,
+  calls,
+}: LearnReport): string {
+  const held = created.filter(({ status }) => status === 'held').length;
+  const parts = [
+    created.length > 0 && `${count(created.length, 'new tip')}${held ? ` (${held} held for review)` : ''}`,
+    strengthened.length > 0 && `more evidence for ${count(strengthened.length, 'tip')}`,
+    known.length > 0 && `${count(known.length, 'tip')} already known`,
+  ].filter((part) => part !== false);
+  if (parts.length) return `${parts.join(', ').replace(/^m/, 'M')}.`;
+  if (!sessions) return '';
+  if (skipped[0]) return `Its lesson was left out: ${skipped[0].reason}.`;
+  if (failures.length) return 'No failure showed a cause that will last, with a fix.';
+  if (failedCalls) return "The failures were empty searches and slips with the agent's own tools, which teach nothing.";
+  return calls
+    ? 'Nothing went wrong, so there is no mistake to learn from.'
+    : 'It states no lesson, and shows no command that failed.';
+}
+
+export function describeBlindAgents({ blindAgents }: LearnReport): string {
+  return blindAgents.length
+    ? `${listOf(blindAgents)} transcripts hold no command results, so only what the agent said and retried was learnt. A connected agent that records results gives more.`
+    : '';
+}
+
+export function describeFailure({ command, error }: Failure): string {
+  return `${oneLine(command, 70)}${error ? ` → ${oneLine(error, 110)}` : ''}`;
+}
+
+export const OUTCOME_NAMES: Record<SessionOutcome, string> = {
+  clean_success: 'clean success',
+  inefficient_success: 'inefficient success',
+  recovery: 'recovery',
+  failure: 'failure',
+  unknown: 'outcome unknown',
+};
+
+export function describeEvidence({ evidence }: Tip): string {
+  return evidence.length
+    ? `seen ${count(evidence.length, 'time')} in ${count(sessionCount(evidence), 'session')}`
+    : 'none';
+}

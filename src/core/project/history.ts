@@ -1,0 +1,74 @@
+// What every transcript of this project has shown. It outlives the transcripts, which agents delete.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensurePrivateFolder, readState, writeState } from '../system/files';
+import { groupBy } from '../text/collections';
+import { DIGEST_VERSION, type Digest } from './digest';
+import type { Project } from './project';
+
+export interface Transcript extends Omit<Digest, 'worked'> {
+  /** Of the file when it was read. While it stands, the file is not opened. */
+  stamp: string;
+  modified: string;
+}
+
+export interface History {
+  /** By path; by `text:` or `gone:` and the session's id where there is no file. */
+  transcripts: Record<string, Transcript>;
+  /** Files that are no transcripts, so that the background doesn't try them again. */
+  refused: Record<string, { stamp: string; cause: string }>;
+  worked: Record<string, string>;
+}
+
+const HISTORY_VERSION = 1;
+const historyPath = (project: Project): string => join(project.state, 'history.json');
+
+export function loadHistory(project: Project): History {
+  return readState<History>(historyPath(project), HISTORY_VERSION) ?? { transcripts: {}, refused: {}, worked: {} };
+}
+
+/** Throws if the file can't be reached. */
+export function fileStamp(path: string): { stamp: string; modified: string } {
+  const { size, mtime, mtimeMs, ino } = statSync(path);
+  return { stamp: `${DIGEST_VERSION} ${size} ${mtimeMs} ${ino}`, modified: mtime.toISOString() };
+}
+
+export function mergeHistory(history: History, news: History): History {
+  for (const [key, transcript] of Object.entries(news.transcripts)) {
+    const before = history.transcripts[key];
+    // A log that each run overwrites is a new session each time, and the last one's lessons still count.
+    if (before?.sightings.length && before.header.id !== transcript.header.id)
+      history.transcripts[`gone:${before.header.id}`] = before;
+    history.transcripts[key] = transcript;
+    delete history.refused[key];
+  }
+  Object.assign(history.refused, news.refused);
+  addWorked(history, news.worked);
+  return history;
+}
+
+export function addWorked({ worked }: History, more: Record<string, string>): void {
+  for (const [form, order] of Object.entries(more))
+    if (!Object.hasOwn(worked, form) || order > (worked[form] ?? '')) worked[form] = order;
+}
+
+/** Two windows can do this at once: each merges into what the other saved. */
+export async function saveHistory(project: Project, news: History): Promise<History> {
+  const { withLock } = await import('../system/lock');
+  ensurePrivateFolder(project.state);
+  return withLock(join(project.state, 'history.lock'), () => {
+    const history = mergeHistory(loadHistory(project), news);
+    writeState(historyPath(project), HISTORY_VERSION, history, { durable: true });
+    return history;
+  });
+}
+
+/** One session saved in two formats counts once, in the format that recorded the most. */
+export function distinctTranscripts({ transcripts }: History): [key: string, transcript: Transcript][] {
+  return [...groupBy(Object.entries(transcripts), ([, { header }]) => header.id).values()].flatMap((copies) => {
+    const worth = ([, { header, tally }]: [string, Transcript]): number =>
+      Number(header.tokens.input > 0) * 1e9 + tally.withResults;
+    const format = copies.toSorted((a, b) => worth(b) - worth(a))[0]?.[1].header.format;
+    return copies.filter(([, { header }]) => header.format === format);
+  });
+}

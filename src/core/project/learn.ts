@@ -1,0 +1,170 @@
+import { basename } from 'node:path';
+import { outcomeOf, type SessionOutcome } from '../learning/analysis/outcome';
+import { distil, type Candidate } from '../learning/distil';
+import { commonestFirst } from '../text/collections';
+import { hashOf } from '../text/hash';
+import { causeOf, errorCode, Problem } from '../text/problem';
+import { redact } from '../text/redact';
+import type { Tip } from '../tips/tip';
+import { rootSessionId } from '../transcripts/session';
+import type { Input } from '../transcripts/source';
+import { digest, digestLines, progressPath, type LineRange } from './digest';
+import {
+  addWorked,
+  distinctTranscripts,
+  fileStamp,
+  loadHistory,
+  mergeHistory,
+  saveHistory,
+  type History,
+  type Transcript,
+} from './history';
+import type { Project } from './project';
+import { real } from './repository';
+import { saveLessons, type Saved } from './saveLessons';
+import { recurringFailures, type RecurringFailure } from './sessions';
+
+export interface LearnOptions {
+  /** A person named these inputs. Otherwise this is the background, which writes only to `local/`. */
+  asked: boolean;
+  domain?: string;
+  dryRun?: boolean;
+  /** Learn from this part of each input only. */
+  lines?: (input: Input) => LineRange | Promise<LineRange>;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number, name: string) => void;
+}
+
+export interface LearnReport extends Saved {
+  /** Totals over all the inputs that could be read, changed or not. */
+  files: number;
+  sessions: number;
+  agents: string[];
+  calls: number;
+  failedCalls: number;
+  /** Of the one session, where there is only one. */
+  outcome?: SessionOutcome;
+  /** How many inputs had anything new in them. */
+  changed: number;
+  /** Agents whose transcripts hold no results. */
+  blindAgents: string[];
+  unreadable: { name: string; cause: string }[];
+  failures: RecurringFailure[];
+}
+
+const REPORTED_FAILURES = 5;
+
+/** A file that can't be read is reported, and the others are still learnt. */
+export async function learn(project: Project, inputs: Input[], options: LearnOptions): Promise<LearnReport> {
+  const before = loadHistory(project);
+  const { news, read, unreadable } = await readAll(project, inputs, before, options);
+  const changed = Object.keys(news.transcripts).length;
+  const keep = !options.dryRun && !options.lines && changed + Object.keys(news.refused).length > 0;
+  const history = keep ? await saveHistory(project, news) : mergeHistory(before, news);
+
+  const distinct = distinctTranscripts(history);
+  const named = new Set(read.map(({ header }) => header.id));
+  const transcripts = distinct.map(([, transcript]) => transcript).filter(({ header }) => named.has(header.id));
+  const cited = new Set(
+    (options.lines ? read : transcripts).flatMap(({ sightings }) => sightings.map(({ evidence }) => evidence.id)),
+  );
+  const candidates = distil(
+    distinct.flatMap(([, { sightings }]) => sightings),
+    history.worked,
+  )
+    // These inputs can also be what shows that an earlier mistake now works.
+    .filter(({ evidence, workedSince }) => workedSince !== undefined || evidence.some(({ id }) => cited.has(id)))
+    .map((candidate) =>
+      options.domain ? { ...candidate, advice: { ...candidate.advice, domain: options.domain } } : candidate,
+    );
+  const saved = await saveLessons(project, candidates, {
+    ...options,
+    sourceOf: (candidate) => sourceOf(candidate, distinct),
+  });
+  const mentioned = new Set(
+    candidates.filter(({ evidence }) => evidence.some(({ id }) => cited.has(id))).map(({ advice }) => advice.content),
+  );
+  return {
+    ...saved,
+    skipped: saved.skipped.filter(({ content }) => mentioned.has(content)),
+    ...totalsOf(transcripts),
+    files: read.length,
+    changed,
+    unreadable,
+  };
+}
+
+async function readAll(
+  project: Project,
+  inputs: Input[],
+  before: History,
+  options: LearnOptions,
+): Promise<{ news: History; read: Transcript[]; unreadable: LearnReport['unreadable'] }> {
+  const { asked, dryRun, lines, signal, onProgress } = options;
+  const news: History = { transcripts: {}, refused: {}, worked: {} };
+  const read: Transcript[] = [];
+  const unreadable: LearnReport['unreadable'] = [];
+  for (const [done, given] of [...new Set(inputs)].entries()) {
+    signal?.throwIfAborted();
+    const name = typeof given === 'string' ? given : given.name;
+    onProgress?.(done, inputs.length, name);
+    // Two pasted logs may open alike, so all of the text goes into the name from which a session's id is made.
+    const input =
+      typeof given === 'string' ? real(given) : { ...given, name: `${given.name}-${hashOf(given.text).slice(0, 6)}` };
+    const key = typeof input === 'string' ? input : `text:${input.name}`;
+    let stamp = '';
+    try {
+      const file = typeof input === 'string' ? fileStamp(input) : { stamp: key, modified: new Date().toISOString() };
+      ({ stamp } = file);
+      const known = before.transcripts[key];
+      if (known?.stamp === stamp && !lines) read.push(known);
+      else if (asked || before.refused[key]?.stamp !== stamp) {
+        const progressFile = typeof input === 'string' && !dryRun ? progressPath(project, input) : undefined;
+        const how = { undated: file.modified, signal, progressFile };
+        const { worked, ...found } = lines
+          ? await digestLines(input, await lines(given), how)
+          : await digest(input, how);
+        addWorked(news, worked);
+        read.push((news.transcripts[key] = { ...found, ...file }));
+      }
+    } catch (error) {
+      const isOurs = (error as NodeJS.ErrnoException).path?.startsWith(project.home);
+      if (signal?.aborted || isOurs || !(error instanceof Problem || errorCode(error))) throw error;
+      if (error instanceof Problem && !lines) news.refused[key] = { stamp, cause: error.message };
+      // The background can be told of a file that is gone by the time it looks.
+      if (asked || errorCode(error) !== 'ENOENT') unreadable.push({ name, cause: causeOf(error) });
+    }
+  }
+  return { news, read, unreadable };
+}
+
+function sourceOf({ evidence: [first] }: Candidate, transcripts: [string, Transcript][]): Tip['source'] {
+  const [key = '', transcript] = transcripts.find(([, { header }]) => header.id === first?.session) ?? [];
+  const name = redact(basename(key).replace(/^(?:text|gone):/, ''));
+  return {
+    trajectory_id: `${first?.date.slice(0, 10)}-${name.replace(/\.[^.]*$/, '')}`,
+    outcome: transcript ? outcomeOf(transcript.tally) : 'unknown',
+    description: `Learnt by rule from ${name} (${transcript?.header.agent})`,
+  };
+}
+
+function totalsOf(transcripts: Transcript[]): Omit<LearnReport, keyof Saved | 'files' | 'changed' | 'unreadable'> {
+  const agents = (some: Transcript[]): string[] =>
+    commonestFirst(some, ({ header }) => header.agent).map(([{ header }]) => header.agent);
+  // A copy of a session repeats its calls, so the fullest file speaks for each.
+  const sessions = [
+    ...new Map(
+      transcripts.toSorted((a, b) => a.tally.calls - b.tally.calls).map((each) => [each.header.id, each]),
+    ).values(),
+  ];
+  const [only] = sessions;
+  return {
+    sessions: new Set(sessions.map(({ header }) => rootSessionId(header.id))).size,
+    agents: agents(sessions),
+    blindAgents: agents(sessions.filter(({ header }) => !header.recordsResults)),
+    calls: sessions.reduce((sum, { tally }) => sum + tally.calls, 0),
+    failedCalls: sessions.reduce((sum, { tally }) => sum + tally.failed, 0),
+    outcome: only && sessions.length === 1 ? outcomeOf(only.tally) : undefined,
+    failures: recurringFailures(sessions).slice(0, REPORTED_FAILURES),
+  };
+}

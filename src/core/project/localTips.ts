@@ -1,0 +1,48 @@
+// `local/` is ignored by git, so `git clean` deletes it. A copy in TIPS_HOME brings it back.
+import { copyFileSync, cpSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ensurePrivateFolder } from '../system/files';
+import { ensureFolder, listTipFiles } from '../tips/files';
+import type { Project } from './project';
+
+const copyOf = (project: Project): string => join(project.state, 'local');
+
+export function ensureLocalFolder({ local }: Project, folder = local): void {
+  ensureFolder(dirname(local));
+  ensureFolder(folder);
+  if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '*\n', { flag: 'wx' });
+}
+
+export function localHasVanished(project: Project): boolean {
+  return !existsSync(project.local) && listTipFiles(copyOf(project)).length > 0;
+}
+
+/** Needs the store's lock. */
+export function restoreLocal(project: Project): void {
+  if (!localHasVanished(project)) return;
+  // Built aside and renamed: a half-restored folder would be taken for the truth, and the copy pruned to match.
+  const draft = `${project.local}.restoring`;
+  ensureLocalFolder(project, draft);
+  cpSync(copyOf(project), draft, { recursive: true });
+  renameSync(draft, project.local);
+}
+
+/** Brings the copy up to date. A single file that is gone was deleted on purpose. */
+export function copyLocal(project: Project): void {
+  const marker = join(project.local, '.gitignore');
+  if (!existsSync(marker)) return;
+  const copy = copyOf(project);
+  ensurePrivateFolder(copy);
+  const paths = listTipFiles(project.local);
+  for (const path of paths) {
+    const target = join(copy, basename(path));
+    const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    if (changed < (statSync(target, { throwIfNoEntry: false })?.mtimeMs ?? 1)) continue;
+    copyFileSync(path, `${target}.${process.pid}`);
+    renameSync(`${target}.${process.pid}`, target);
+  }
+  const names = new Set(paths.map((path) => basename(path)));
+  // `git clean` removes the marker too, so a folder that is on its way out is not mistaken for deletions.
+  if (!existsSync(marker)) return;
+  for (const path of listTipFiles(copy)) if (!names.has(basename(path))) rmSync(path, { force: true });
+}

@@ -1,0 +1,175 @@
+// Candidates meet the store: each one is new, more evidence for a tip, or a lesson that the user has refused.
+import { appendToLedger, type LedgerEvent } from '../evidence/ledger';
+import type { Candidate } from '../learning/distil';
+import { alreadySaid } from '../learning/instructions';
+import { hashOf } from '../text/hash';
+import { changeTipFile, createTipFile, moveTipFile } from '../tips/files';
+import { riskOf } from '../tips/risk';
+import { contentKey, mergeEvidence, newTip, wordingHash, type Advice, type Tip } from '../tips/tip';
+import { readArchive } from './archive';
+import { changeStore, loadCatalog, type Catalog, type Listed } from './catalog';
+import { readInstructions } from './instructionFiles';
+import { ensureLocalFolder } from './localTips';
+import { ledgerPath, type Project } from './project';
+
+export interface SaveOptions {
+  /** A person asked for this, so tips go where git tracks them. The background never touches that part. */
+  asked: boolean;
+  dryRun?: boolean;
+  sourceOf(candidate: Candidate): Tip['source'];
+}
+
+export interface Saved {
+  /** In a dry run their ids are empty: nothing has been saved. */
+  created: Tip[];
+  strengthened: Tip[];
+  /** Already in the store, with this evidence. */
+  known: Tip[];
+  /** Lessons that were found and left out, and why. */
+  skipped: { content: string; reason: string }[];
+}
+
+interface Plan extends Saved {
+  writes: (() => Promise<unknown>)[];
+  events: LedgerEvent[];
+}
+
+export async function saveLessons(project: Project, candidates: Candidate[], options: SaveOptions): Promise<Saved> {
+  const outcome = ({ created, strengthened, known, skipped }: Saved): Saved => ({
+    created,
+    strengthened,
+    known,
+    skipped,
+  });
+  if (!candidates.length) return { created: [], strengthened: [], known: [], skipped: [] };
+  const preview = await plan(project, await loadCatalog(project), candidates, options);
+  if (options.dryRun) return outcome({ ...preview, created: preview.created.map((tip) => ({ ...tip, id: '' })) });
+  if (!preview.writes.length && !preview.events.length) return outcome(preview);
+  return changeStore(project, async (catalog) => {
+    const final = await plan(project, catalog, candidates, options);
+    for (const write of final.writes) await write();
+    // After the files: evidence marked as used, for a tip that a crash then lost, would never be learnt again.
+    appendToLedger(ledgerPath(project), final.events, new Date());
+    return outcome(final);
+  });
+}
+
+/** Covers all that the learner writes, so any hand edit to it marks the tip as the user's. */
+function authorship(advice: Advice): string {
+  return hashOf(
+    wordingHash(advice),
+    advice.priority,
+    advice.category,
+    JSON.stringify(Object.entries(advice.match ?? {}).sort()),
+  );
+}
+
+function review({ advice, hold }: Candidate): Pick<Tip, 'status' | 'held_because'> {
+  const reason = riskOf(advice) ?? hold;
+  return { status: reason ? 'held' : 'active', held_because: reason };
+}
+
+async function plan(project: Project, catalog: Catalog, candidates: Candidate[], options: SaveOptions): Promise<Plan> {
+  const result: Plan = { created: [], strengthened: [], known: [], skipped: [], writes: [], events: [] };
+  const byKey = new Map(
+    catalog.tips.flatMap((listed) =>
+      [listed.tip.id, listed.tip.fingerprint, contentKey(listed.tip.content)].map((key) => [key, listed] as const),
+    ),
+  );
+  const lookUp = ({ fingerprint, advice }: Candidate): Listed | undefined =>
+    byKey.get(fingerprint) ?? byKey.get(contentKey(advice.content));
+  const anyNew = candidates.some(
+    (candidate) => !lookUp(candidate) && !catalog.ledger.lessons.get(candidate.fingerprint)?.dismissed,
+  );
+  const archive = anyNew ? await readArchive(project) : [];
+  const instructions = anyNew ? readInstructions(project) : [];
+  const planned = new Set<string>();
+
+  for (const candidate of candidates) {
+    const { fingerprint, advice, evidence, workedSince } = candidate;
+    const lesson = catalog.ledger.lessons.get(fingerprint);
+    const archived = archive
+      .filter(({ tip }) => tip.fingerprint === fingerprint || contentKey(tip.content) === contentKey(advice.content))
+      .map(({ tip }) => tip);
+    const existing = lookUp(candidate) ?? archived.map((tip) => byKey.get(tip.superseded_by ?? '')).find(Boolean);
+    const skip = (reason: string): number => result.skipped.push({ content: advice.content, reason });
+    if (workedSince) {
+      const noted = (lesson?.contradiction?.date ?? '') >= (existing?.tip.evidence.at(-1)?.date ?? '');
+      if (existing && !noted)
+        result.events.push({ type: 'contradicted', fingerprint: existing.tip.fingerprint, date: workedSince });
+      skip(`it worked on ${workedSince.slice(0, 10)}`);
+    } else if (existing) strengthen(project, existing, candidate, lesson?.wording, options, result);
+    else if (
+      lesson?.dismissed ||
+      catalog.retired.has(fingerprint) ||
+      archived.some(({ status }) => status === 'retired')
+    )
+      skip('it was dismissed');
+    else if (alreadySaid(advice, instructions)) skip("the project's instruction files already say it");
+    else if (!options.asked && evidence.every(({ id }) => lesson?.used.has(id))) skip('its tip was deleted');
+    else if (!planned.has(contentKey(advice.content))) {
+      planned.add(contentKey(advice.content));
+      create(project, candidate, options, result);
+    }
+  }
+  return result;
+}
+
+function create(project: Project, candidate: Candidate, options: SaveOptions, result: Plan): void {
+  const { fingerprint, advice, evidence } = candidate;
+  const tip = {
+    ...newTip(advice, { source: options.sourceOf(candidate), fingerprint, evidence }, new Date()),
+    ...review(candidate),
+  };
+  result.created.push(tip);
+  result.events.push({
+    type: 'learnt',
+    fingerprint,
+    evidence: evidence.map(({ id }) => id),
+    wording: authorship(advice),
+  });
+  result.writes.push(() => {
+    if (!options.asked) ensureLocalFolder(project);
+    return createTipFile(options.asked ? project.store : project.local, tip);
+  });
+}
+
+function strengthen(
+  project: Project,
+  { tip, path, shared }: Listed,
+  candidate: Candidate,
+  written: string | undefined,
+  { asked }: SaveOptions,
+  result: Plan,
+): void {
+  const had = new Set(tip.evidence.map(({ id }) => id));
+  const evidence = mergeEvidence(tip.evidence, candidate.evidence);
+  const fresh = evidence.filter(({ id }) => !had.has(id));
+  const writable = asked || !shared;
+  // A failure is often learnt moments before its fix is written. Better words replace ours, and never a person's.
+  const reword =
+    writable &&
+    written === authorship(tip) &&
+    written !== authorship(candidate.advice) &&
+    !(candidate.hold && tip.status === 'active');
+  const { content, trigger, steps, negative_example, priority, category, match } = candidate.advice;
+  const heldByHand = tip.status !== 'active' && !tip.held_because;
+  const words = reword
+    ? { content, trigger, steps, negative_example, priority, category, match, ...(heldByHand ? {} : review(candidate)) }
+    : {};
+
+  (fresh.length || reword ? result.strengthened : result.known).push({ ...tip, ...words, evidence });
+  if (fresh.length || reword) {
+    result.events.push({
+      type: 'learnt',
+      fingerprint: candidate.fingerprint,
+      evidence: fresh.map(({ id }) => id),
+      wording: reword ? authorship(candidate.advice) : undefined,
+    });
+    if (writable)
+      result.writes.push(() => changeTipFile(path, () => ({ ...words, evidence, updated: new Date().toISOString() })));
+    else result.events.push({ type: 'strengthened', fingerprint: tip.fingerprint, evidence: fresh });
+  }
+  // Asking for a tip puts it in the same place whether or not the background got there first.
+  if (asked && !shared) result.writes.push(() => Promise.resolve(moveTipFile(path, project.store)));
+}

@@ -1,0 +1,108 @@
+// What the history says about sessions: the list of them, and what keeps failing.
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { outcomeOf, type SessionOutcome, type Tally } from '../learning/analysis/outcome';
+import type { Failure } from '../learning/observe';
+import { compareText, groupBy, uniqueBy } from '../text/collections';
+import { Problem } from '../text/problem';
+import { sessionCount, type Evidence, type Tip } from '../tips/tip';
+import { rootSessionId, type SessionHeader } from '../transcripts/session';
+import { distinctTranscripts, loadHistory, type History, type Transcript } from './history';
+import type { Project } from './project';
+
+export interface SessionSummary extends SessionHeader {
+  path: string;
+  date: string;
+  outcome: SessionOutcome;
+  tally: Tally;
+  /** The ids of the tips that have evidence in it. */
+  tips: string[];
+  subagents: SessionSummary[];
+}
+
+/** The sessions whose files still exist, newest first. */
+export function listSessions(history: History, tips: Tip[]): SessionSummary[] {
+  const cited = groupBy(
+    tips.flatMap(({ id, evidence }) =>
+      uniqueBy(evidence, ({ session }) => session).map(({ session }) => ({ id, session })),
+    ),
+    ({ session }) => session,
+  );
+  const present = Object.entries(history.transcripts).filter(
+    ([path, { tally, header }]) =>
+      isAbsolute(path) && (tally.calls || header.task || cited.has(header.id)) && existsSync(path),
+  );
+  const fullestFirst = distinctTranscripts({ ...history, transcripts: Object.fromEntries(present) }).sort(
+    ([, a], [, b]) => b.tally.calls - a.tally.calls,
+  );
+  const sessions = uniqueBy(fullestFirst, ([, { header }]) => header.id)
+    .map(([path, { header, tally, modified }]): SessionSummary => {
+      const ids = cited.get(header.id)?.map(({ id }) => id) ?? [];
+      return {
+        ...header,
+        path,
+        date: header.start ?? modified,
+        outcome: outcomeOf(tally),
+        tally,
+        tips: ids,
+        subagents: [],
+      };
+    })
+    .sort((a, b) => compareText(b.date, a.date));
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  return sessions.filter((session) => {
+    const parent = byId.get(rootSessionId(session.id));
+    if (parent && parent !== session) parent.subagents.unshift(session);
+    return !parent || parent === session;
+  });
+}
+
+export interface RecurringFailure extends Failure {
+  sessions: number;
+}
+
+/** Most sessions first. */
+export function recurringFailures(transcripts: Transcript[]): RecurringFailure[] {
+  const all = transcripts.flatMap(({ failures }) => Object.entries(failures));
+  return [...groupBy(all, ([key]) => key).values()]
+    .map((group) => {
+      const failures = uniqueBy(
+        group.map(([, failure]) => failure),
+        ({ evidence }) => evidence.id,
+      );
+      return {
+        ...(failures[0] as Failure),
+        count: failures.reduce((sum, { count }) => sum + count, 0),
+        sessions: sessionCount(failures.map(({ evidence }) => evidence)),
+      };
+    })
+    .sort((a, b) => b.sessions - a.sessions || b.count - a.count);
+}
+
+export function failuresOf(project: Project): RecurringFailure[] {
+  return recurringFailures(distinctTranscripts(loadHistory(project)).map(([, transcript]) => transcript));
+}
+
+export function findFailure(project: Project, id: string): Failure {
+  const failures = Object.values(loadHistory(project).transcripts).flatMap((transcript) =>
+    Object.values(transcript.failures),
+  );
+  const found = failures.find(({ evidence }) => id.length >= 4 && evidence.id.startsWith(id));
+  if (!found) throw new Problem(`No failure has the id ${id}. "tips sessions --failures" lists them.`);
+  return found;
+}
+
+/** A tip holds no path. Only transcripts that this user's own machine has read can be reached from one. */
+export async function locateEvidence(
+  project: Project,
+  { session, step }: Evidence,
+): Promise<{ path: string; line: number }> {
+  const history = loadHistory(project);
+  const [path] =
+    [...distinctTranscripts(history), ...Object.entries(history.transcripts)].find(
+      ([key, { header }]) => header.id === session && isAbsolute(key) && existsSync(key),
+    ) ?? [];
+  if (!path) throw new Problem(`The transcript of session ${session} is not on this machine. Agents delete old ones.`);
+  const { readSession } = await import('../transcripts/read');
+  return { path, line: (await readSession(path)).steps.find(({ index }) => index === step)?.line ?? 1 };
+}

@@ -1,0 +1,32 @@
+// The settings that the terminal and the editor share. The editor writes its own through to this file.
+import { join } from 'node:path';
+import { readState, writeState } from '../system/files';
+import type { Project } from './project';
+
+export interface Settings {
+  /** Transcript files in the workspace, relative to its folder. */
+  transcriptGlobs: string[];
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  transcriptGlobs: [
+    '**/{transcripts,.transcripts,agent-transcripts,trajectories,.trajectories,agent-logs,.agent-logs,.specstory}/**/*.{jsonl,log,md}',
+    '**/agent-*.log',
+    '**/*.trajectory.*',
+    '**/*.{traj,traj.json}',
+  ],
+};
+
+const SETTINGS_VERSION = 1;
+const settingsPath = (project: Project): string => join(project.state, 'settings.json');
+
+export function readSettings(project: Project): Settings {
+  return { ...DEFAULT_SETTINGS, ...readState<Partial<Settings>>(settingsPath(project), SETTINGS_VERSION) };
+}
+
+export function writeSettings(project: Project, changes: Partial<Settings>): void {
+  const before = readSettings(project);
+  const after = { ...before, ...changes };
+  if (JSON.stringify(after) !== JSON.stringify(before))
+    writeState(settingsPath(project), SETTINGS_VERSION, after, { durable: true });
+}

@@ -1,0 +1,177 @@
+// Learns as transcripts are written. File events are only hints: some are never sent, so there is also a timer.
+import { statSync, watch, type FSWatcher } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fdir } from 'fdir';
+import { agentFolders, type FoundTranscript } from '../transcripts/discovery';
+import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
+import { learn, type LearnReport } from './learn';
+import type { Project } from './project';
+import { isWithin, real } from './repository';
+
+export interface WatchEvents {
+  /** After the first pass, and after each one that found something new, or a transcript gone. */
+  onLearnt(report: LearnReport): void;
+  /** There are sessions in the agents' folders, and the user has not been asked about them. */
+  onUnasked?(found: FoundTranscript[]): void;
+  onError(error: unknown): void;
+}
+
+/** Lets the lines of one turn arrive together. */
+const SETTLE_MS = 150;
+const RESCAN_MS = 30_000;
+/** A folder that nothing was added to for this long is unlikely to get the next session. */
+const RECENT_MS = 2 * 24 * 60 * 60 * 1000;
+
+export class TranscriptWatcher {
+  private readonly watchers = new Map<string, FSWatcher>();
+  private readonly stopped = new AbortController();
+  private readonly timer = setInterval(() => this.rescan(), RESCAN_MS);
+  private workspace = { files: [] as string[], folders: [] as string[] };
+  private agents = { files: [] as string[], folders: [] as string[], seen: new Set<string>() };
+  private matches: (path: string) => boolean = () => false;
+  private due = { workspace: true, agents: true };
+  private stamps?: string;
+  private pending?: NodeJS.Timeout;
+  private running = Promise.resolve();
+
+  constructor(
+    private readonly project: Project,
+    private readonly events: WatchEvents,
+  ) {
+    this.schedule(0);
+  }
+
+  /** Looks for transcripts afresh, as after a change of settings or consent. */
+  rescan(): void {
+    this.due = { workspace: true, agents: true };
+    this.schedule();
+  }
+
+  /** Something happened at this path. */
+  hint(path: string): void {
+    const inWorkspace = isWithin(path, real(this.project.folder));
+    if (this.workspace.files.includes(path) || this.agents.files.includes(path)) return this.schedule();
+    if (!inWorkspace && this.agents.seen.has(path)) return;
+    if (inWorkspace && !this.matches(path) && !isNewFolder(path, this.watchers)) return;
+    this.due[inWorkspace ? 'workspace' : 'agents'] = true;
+    this.schedule();
+  }
+
+  async close(): Promise<void> {
+    this.stopped.abort();
+    clearInterval(this.timer);
+    clearTimeout(this.pending);
+    await this.running;
+    this.watchOnly([]);
+  }
+
+  /** Passes run one at a time, and any number of hints during one lead to one more. */
+  private schedule(delay = SETTLE_MS): void {
+    if (this.stopped.signal.aborted) return;
+    this.pending ??= setTimeout(() => {
+      this.running = this.running
+        .then(() => this.pass())
+        .catch((error: unknown) => (this.stopped.signal.aborted ? undefined : this.events.onError(error)));
+    }, delay);
+  }
+
+  private async pass(): Promise<void> {
+    const { due, project } = this;
+    this.pending = undefined;
+    this.due = { workspace: false, agents: false };
+    if (due.workspace) {
+      this.matches = workspaceMatcher(project);
+      this.workspace = await searchWorkspace(project);
+    }
+    if (due.agents) await this.searchAgents();
+    const files = [...this.workspace.files, ...this.agents.files];
+    const opened = this.watchOnly([
+      real(project.folder),
+      ...this.workspace.folders,
+      ...this.agents.folders,
+      ...files.map((file) => dirname(file)),
+    ]);
+    // A file made between the search of a folder and the start of its watch would be missed.
+    if (opened && this.stamps !== undefined) {
+      this.due = { workspace: this.due.workspace || due.workspace, agents: this.due.agents || due.agents };
+      this.schedule();
+    }
+    const stamps = files.map((file) => `${file} ${stampOf(file)}`).join('\n');
+    if (stamps === this.stamps) return;
+    const report = await learn(project, files, { asked: false, signal: this.stopped.signal });
+    this.stamps = stamps;
+    this.events.onLearnt(report);
+  }
+
+  private async searchAgents(): Promise<void> {
+    const { project } = this;
+    const consent = mayReadAgentFolders(project);
+    this.agents = { files: [], folders: [], seen: new Set() };
+    if (consent === false) return;
+    const { found, seen } = await searchAgentFolders(project);
+    if (!consent && found.length) this.events.onUnasked?.(found);
+    if (!consent) return;
+    const roots = await agentFolders(repositoryFor(project), project.machine);
+    const recent = await Promise.all(roots.map(recentFolders));
+    this.agents = { files: found.map(({ path }) => path), folders: recent.flat(), seen };
+  }
+
+  /** Each folder is watched by itself: a recursive watch on Linux opens every file below it. */
+  private watchOnly(folders: string[]): boolean {
+    const wanted = new Set(folders);
+    const forget = (folder: string): void => {
+      this.watchers.get(folder)?.close();
+      this.watchers.delete(folder);
+    };
+    for (const folder of this.watchers.keys()) if (!wanted.has(folder)) forget(folder);
+    const before = this.watchers.size;
+    for (const folder of wanted) {
+      if (this.watchers.has(folder)) continue;
+      try {
+        const watcher = watch(folder, (_, name) => {
+          // A folder that is removed, or removed and made again, sends no more events to this watcher.
+          if (folder.endsWith(name ?? '')) forget(folder);
+          this.hint(folder.endsWith(name ?? '') ? folder : join(folder, name ?? ''));
+        });
+        this.watchers.set(
+          folder,
+          watcher.on('error', () => forget(folder)),
+        );
+      } catch {
+        // It is gone, or the system has no watches left. The timer covers it.
+      }
+    }
+    return this.watchers.size > before;
+  }
+}
+
+function stampOf(path: string): string {
+  try {
+    const { size, mtimeMs } = statSync(path);
+    return `${size} ${mtimeMs}`;
+  } catch {
+    return 'gone';
+  }
+}
+
+function isNewFolder(path: string, watched: Map<string, unknown>): boolean {
+  try {
+    return !watched.has(path) && statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The folder, and those below it that were written to lately, with the folders between. */
+async function recentFolders(root: string): Promise<string[]> {
+  const all = await new fdir({ excludeSymlinks: true })
+    .onlyDirs()
+    .withFullPaths()
+    .withMaxDepth(3)
+    .crawl(root)
+    .withPromise();
+  const recent = all
+    .map((path) => path.slice(0, -1))
+    .filter((path) => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < RECENT_MS);
+  return [root, ...recent, ...recent.filter((path) => path !== root).map((path) => dirname(path))];
+}
