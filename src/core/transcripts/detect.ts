@@ -9,7 +9,7 @@ import { readLines, type Source } from './source';
 
 export type Detected = { reader: RecordReader | LineReader } | { reader: DocumentReader; document: unknown };
 
-const HEAD_BYTES = 32 * 1024;
+export const HEAD_BYTES = 32 * 1024;
 /** Bookkeeping can fill the first lines of a file. */
 const HEAD_RECORDS = 200;
 const OPENS_AS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|\[\s*[[{]|$))/;

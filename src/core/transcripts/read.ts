@@ -3,7 +3,7 @@ import { isObject, parseJson } from '../text/json';
 import { printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { redact } from '../text/redact';
-import { decoder, detect, type Detected } from './detect';
+import { decoder, detect, HEAD_BYTES, type Detected } from './detect';
 import { MAX_DOCUMENT_BYTES, megabytes } from './limits';
 import type { LineReader, Reader, RecordReader } from './reader';
 import { READERS } from './readers';
@@ -30,6 +30,7 @@ export interface ReadOptions {
   onProgress?(log: SessionLog): void;
 }
 
+const MAX_JOINED_RECORDS = 16;
 const CHECKSUM_BYTES = 1024;
 /** A line of plain text is cut here: the rest is minified data, and would only slow the patterns. */
 const TEXT_LINE_BYTES = 16 * 1024;
@@ -89,9 +90,16 @@ function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog):
     return reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
   }
   const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line) : line.toString();
-  // A shortcut that cut the line in the wrong place must not lose it.
-  const record = json && (parseJson(json) ?? (reader.narrow && parseJson(line.toString())));
-  if (isObject(record)) reader.read(record, log);
+  if (!json) return;
+  const record = parseJson(json);
+  for (const each of record === undefined ? salvage(line) : [record]) if (isObject(each)) reader.read(each, log);
+}
+
+/** For a line that a shortcut cut in the wrong place, or in which two writers left no line break between records. */
+function salvage(line: Buffer): unknown[] {
+  const text = decoder.decode(line);
+  const whole = parseJson(text);
+  return whole === undefined ? text.split(/(?<=\})(?=\{")/, MAX_JOINED_RECORDS).map(parseJson) : [whole];
 }
 
 async function resume(
@@ -102,6 +110,9 @@ async function resume(
     ({ format }) => format === cursor?.state.header.format,
   );
   if (!cursor || !reader || cursor.offset > source.size) return undefined;
+  // What was taken for plain text may since have shown its format.
+  if (reader.kind === 'lines' && cursor.offset < HEAD_BYTES && (await detect(source)).reader !== reader)
+    return undefined;
   return cursor.checksum === (await checksum(source, cursor.offset)) ? { reader, cursor } : undefined;
 }
 

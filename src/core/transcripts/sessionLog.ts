@@ -19,10 +19,11 @@ const KEPT = {
   heading: 200,
   prose: 8000,
 };
+const MAX_MEMOISED = 1000;
 const MAX_ARGUMENTS = 6;
 /** The contents of files and plans say nothing about how a tool was called. */
 const BULKY_ARGUMENT =
-  /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description|diff|code$|thought)/i;
+  /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description|diff|code$|thought|task_progress|explanation)/i;
 
 export interface CallRecord {
   id?: string;
@@ -53,6 +54,8 @@ export interface LogState {
 /** What a reader writes to. All text passes through here, so this is the one place where secrets are removed. */
 export class SessionLog {
   private readonly calls = new Map<string, Call>();
+  /** The same few tool names and paths come back all through a session. */
+  private readonly cleanName = memoised((text) => clean(text, KEPT.argument));
 
   constructor(readonly state: LogState) {
     for (const step of state.steps) if (isCall(step) && step.id) this.calls.set(step.id, step);
@@ -96,8 +99,8 @@ export class SessionLog {
   say(type: Message['type'], raw: string): void {
     const text = clean(withoutInjected(raw).trim(), KEPT[type]);
     const last = this.state.steps.at(-1);
-    // Several formats write each message twice.
-    if (!text || (last?.type === type && last.text === text)) return;
+    // Several formats write each message twice, and some leave the empty fence that a call was shown in.
+    if (!/[^\s`]/.test(text) || (last?.type === type && last.text === text)) return;
     if (type === 'prompt') this.state.header.task ??= oneLine(text, KEPT.argument);
     this.state.steps.push({ type, text, ...this.place() });
   }
@@ -115,9 +118,11 @@ export class SessionLog {
     const call: Call = {
       type: 'call',
       id,
-      tool: clean(record.tool, KEPT.argument),
+      tool: this.cleanName(record.tool),
       action: command !== undefined ? 'shell' : named === 'shell' ? 'other' : named,
-      ...(command === undefined ? { input: shortArguments(input) } : { command: clean(command, KEPT.command).trim() }),
+      ...(command === undefined
+        ? { input: shortArguments(input, this.cleanName) }
+        : { command: clean(command, KEPT.command).trim() }),
       cwd: folder && folder !== this.state.cwd ? clean(folder, KEPT.command) : this.state.cwd,
       outcome: { kind: 'unknown' },
       reportedError: false,
@@ -174,6 +179,17 @@ export class SessionLog {
   }
 }
 
+function memoised(compute: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => {
+    if (text.length > KEPT.argument) return compute(text);
+    if (known.size === MAX_MEMOISED) known.clear();
+    const value = known.get(text) ?? compute(text);
+    known.set(text, value);
+    return value;
+  };
+}
+
 function isoTime(time: unknown): string | undefined {
   if (typeof time === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(time)) return time;
   if (!time || (typeof time !== 'string' && typeof time !== 'number')) return undefined;
@@ -189,12 +205,12 @@ function commandIn(input: unknown): string | undefined {
   return Array.isArray(found) ? commandLineOf(asArray(found).map(asString)) : undefined;
 }
 
-function shortArguments(input: unknown): Record<string, string> {
+function shortArguments(input: unknown, cleanName: (text: string) => string): Record<string, string> {
   const kept: [string, string][] = [];
   for (const [name, value] of Object.entries(asObject(input))) {
     if (typeof value !== 'string' || !value || BULKY_ARGUMENT.test(name) || !/^[\w-]{1,24}$/.test(name)) continue;
     // The name is cleaned with the value: it may be all that marks `{"password": "…"}` as a secret.
-    const pair = clean(`${name}=${value}`, KEPT.argument);
+    const pair = cleanName(`${name}=${value}`);
     if (pair.startsWith(`${name}=`)) kept.push([name, pair.slice(name.length + 1)]);
     if (kept.length === MAX_ARGUMENTS) break;
   }

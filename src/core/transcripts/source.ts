@@ -53,10 +53,14 @@ export async function readLines(
 ): Promise<{ offset: number; unfinished: Buffer }> {
   let offset = start;
   const pieces: Buffer[] = [];
+  let ahead: Promise<Buffer> | undefined;
   for (let position = start; position < source.size;) {
     signal?.throwIfAborted();
-    const chunk = await source.read(position, chunkBytes);
+    const chunk = await (ahead ?? source.read(position, chunkBytes));
     if (!chunk.length) break;
+    // The disk fetches the next chunk while this one is parsed. If we stop first, its failure no longer matters.
+    ahead = position + chunk.length < source.size ? source.read(position + chunk.length, chunkBytes) : undefined;
+    ahead?.catch(() => undefined);
     let from = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
       const piece = chunk.subarray(from, end);

@@ -82,7 +82,7 @@ function readRequest(request: JsonObject, log: SessionLog): void {
   let prose = '';
   const flush = (): void => {
     // An edit leaves the empty fence that it was shown in.
-    if (/[^\s`]/.test(prose)) log.say('reply', prose);
+    log.say('reply', prose.replace(/^`{3,}\s+`{3,}$/gm, ''));
     prose = '';
   };
   for (const part of parts) {
@@ -137,17 +137,17 @@ function modelCalls(metadata: JsonObject): ModelCall[] {
 
 /** The text leaves of a tree of render nodes. It keeps its own stack, as a patch log's depth is not limited. */
 function renderedText(content: unknown): string {
-  let text = '';
+  const leaves: string[] = [];
   for (const stack = [content]; stack.length;) {
     const node = stack.pop();
-    if (typeof node === 'string') text += node;
+    if (typeof node === 'string') leaves.push(node);
     else if (Array.isArray(node)) for (const child of asArray(node).toReversed()) stack.push(child);
     else if (isObject(node)) {
-      if (node.lineBreakBefore === true && text) text += '\n';
+      if (node.lineBreakBefore === true && leaves.at(-1)?.endsWith('\n') === false) leaves.push('\n');
       stack.push(node.text ?? node.children ?? node.node ?? node.value);
     }
   }
-  return text;
+  return leaves.join('');
 }
 
 /** Older files give the two copies of a call unrelated ids. Order then decides, but only if neither copy has gaps. */

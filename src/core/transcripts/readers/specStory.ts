@@ -81,12 +81,12 @@ function readTool(element: string, log: SessionLog): void {
   const lead = element.slice(0, fence?.index);
   const script = isShell && /^(?:bash|sh|shell|zsh|powershell)$/.test(fence?.[2] ?? '') ? fence : undefined;
   // A description may come first, with code spans of its own.
-  const span = (/^ ?`(.+)`$/m.exec(lead) ?? /`([^]+)`/.exec(lead.slice(0, 4000)))?.[1];
+  const span = (isShell ? (/^`(.+)`$/m.exec(lead) ?? /`([^]+)`/.exec(lead)) : /`([^`]+)`/.exec(lead))?.[1];
   const command = isShell ? (script?.[3] ?? span) : undefined;
-  const call = log.call({ tool, command, input: { [type === 'search' ? 'pattern' : 'path']: span } });
+  const call = log.call({ tool, command, input: { path: span, pattern: / pattern `(.+)`/.exec(lead)?.[1] } });
   // An edit is shown as a diff, and what was written as a block in the file's language. Neither is a result.
-  const rest = element.slice(script ? script.index + script[0].length : 0);
-  const opening = /^`{3,}(?:text)?\n/m.exec(script || !fence?.[2] || fence[2] === 'text' ? rest : '');
+  const rest = element.slice(fence?.[2] && fence[2] !== 'text' ? fence.index + fence[0].length : 0);
+  const opening = /^`{3,10}(?:text)?\n/m.exec(rest);
   const output = opening ? rest.slice(opening.index + opening[0].length, Math.max(0, rest.lastIndexOf('\n```'))) : '';
   if (element.trimEnd().endsWith('</tool-use>')) log.result(call, anyResult(output));
 }

@@ -1,0 +1,23 @@
+import assert from 'node:assert/strict';
+import { readSession } from '../../../../src/core/transcripts/read';
+import { SAMPLES } from '../../../fixtures/transcripts/samples';
+import { INJECTED, told } from '../../../fixtures/transcripts/story';
+import { put, tempFolder } from '../../../support/folders';
+
+describe('transcript formats', () => {
+  for (const [name, { path = 'é x.log', content, format, steps, header = {} }] of Object.entries(SAMPLES)) {
+    it(`reads ${name}`, async () => {
+      const session = await readSession(put(tempFolder(), path, content));
+      assert.equal(session.format, format);
+      assert.deepEqual(session.steps.map(told), steps);
+      assert.deepEqual(session, { ...session, ...header });
+      assert.ok(!JSON.stringify(session).includes(INJECTED));
+    });
+
+    it(`reads ${name} as Windows saves it, with no final line break`, async () => {
+      const saved = `\ufeff${content.replace(/\n$/, '').replaceAll('\n', '\r\n')}`;
+      const session = await readSession(put(tempFolder(), path, saved));
+      assert.deepEqual(session.steps.map(told), steps);
+    });
+  }
+});
