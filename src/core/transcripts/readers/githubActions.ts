@@ -18,7 +18,7 @@ export const githubActions: LineReader = {
     STAMPED.test(head.trimStart().split('\n', 1)[0] ?? '') && /##\[(?:group|error)\]|Current runner version/.test(head),
 
   read(line, log) {
-    const [, time, text = line] = STAMPED.exec(line) ?? [];
+    const [, time, text = line] = STAMPED.exec(line.trimEnd()) ?? [];
     const memory = log.memory<Memory>(() => ({}));
     const { step } = memory;
     if (text.startsWith('##[group]Run ')) {

@@ -20,4 +20,10 @@ describe('transcript formats', () => {
       assert.deepEqual(session.steps.map(told), steps);
     });
   }
+
+  it('sees a failed CI step in a log whose lines were padded', async () => {
+    const { content, steps } = SAMPLES['GitHub Actions'];
+    const session = await readSession({ name: 'ci', text: content.replaceAll('\n', '  \n') });
+    assert.deepEqual(session.steps.map(told), steps);
+  });
 });
