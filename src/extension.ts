@@ -1,1 +1,28 @@
-export {};
+import type * as vscode from 'vscode';
+import { registerCopyInjection } from './vscode/copyInjection';
+import { registerDiagnostics } from './vscode/diagnostics';
+import { registerExtract } from './vscode/extract';
+import { openProjects } from './vscode/projects';
+import { registerSample } from './vscode/sample';
+import { registerSearch } from './vscode/search';
+import { registerSessionBrowser } from './vscode/sessions/browser';
+import { registerTimeline } from './vscode/sessions/timeline';
+import { registerTipActions } from './vscode/tips/actions';
+import { registerTipBrowser } from './vscode/tips/browser';
+import { registerNewTip } from './vscode/tips/newTip';
+import { registerTranscriptWatcher } from './vscode/transcriptWatcher';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const projects = openProjects(context);
+  registerTipBrowser(context, projects);
+  registerTipActions(context, projects);
+  registerNewTip(context, projects);
+  registerSearch(context, projects);
+  registerCopyInjection(context, projects);
+  registerExtract(context, projects);
+  registerTranscriptWatcher(context, projects);
+  registerSessionBrowser(context, projects);
+  registerTimeline(context, projects);
+  registerDiagnostics(context, projects);
+  registerSample(context, projects);
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { describeError, errorCode, Problem } from '../core/text/problem';
+import { describeError, errorCode, isExpected } from '../core/text/problem';
 import { warn } from './output';
 import { buildProgram } from './program';
 
@@ -9,7 +9,6 @@ process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' 
 buildProgram()
   .parseAsync()
   .catch((error: unknown) => {
-    const expected = error instanceof Problem || errorCode(error) !== undefined;
-    warn(`Error: ${expected || !(error instanceof Error) ? describeError(error) : error.stack}`);
+    warn(`Error: ${isExpected(error) ? describeError(error) : (error as Error).stack}`);
     process.exitCode = 1;
   });

@@ -1,6 +1,6 @@
 import { OUTCOME_NAMES } from '../../core/project/describe';
 import { loadHistory } from '../../core/project/history';
-import { failuresOf, listSessions } from '../../core/project/sessions';
+import { failuresIn, listSessions } from '../../core/project/sessions';
 import { count, oneLine } from '../../core/text/phrases';
 import { failureLines } from '../learning';
 import { printJson, printLines, shortPath } from '../output';
@@ -9,7 +9,7 @@ import { here, loadTips } from '../store';
 export async function run(options: { failures?: boolean; json?: boolean }): Promise<void> {
   const project = here();
   if (options.failures) {
-    const failures = failuresOf(project);
+    const failures = failuresIn(loadHistory(project));
     return options.json ? printJson(failures) : printLines([...failureLines(failures), `Total: ${failures.length}`]);
   }
   const sessions = listSessions(

@@ -3,6 +3,7 @@ import { causeOf, Problem } from '../text/problem';
 import { readSession } from '../transcripts/read';
 import type { Session } from '../transcripts/session';
 import type { Input } from '../transcripts/source';
+import { stepsOn } from './digest';
 import { sectionLines } from './section';
 
 export function nameOfInput(input: Input): string {
@@ -14,8 +15,7 @@ export async function openSession(input: Input, section?: string): Promise<Sessi
   try {
     const session = await readSession(input);
     if (section === undefined) return session;
-    const { first, last } = await sectionLines(input, section);
-    return { ...session, steps: session.steps.filter(({ line }) => line >= first && line <= last) };
+    return { ...session, steps: stepsOn(session.steps, await sectionLines(input, section)) };
   } catch (error) {
     throw new Problem(`${nameOfInput(input)}: ${causeOf(error)}`, { cause: error });
   }

@@ -17,6 +17,8 @@ export interface Listed {
   /** In the part of the store that git tracks. */
   shared: boolean;
   terms: string;
+  /** Changes with each write to the file. */
+  stamp: string;
   /** Every file with this lesson, `path` first. */
   paths: string[];
 }
@@ -108,6 +110,7 @@ function combine(copies: Usable[], ledger: Ledger, project: Project): Listed {
     path: first.path,
     shared: dirname(first.path) !== project.local,
     terms: first.terms,
+    stamp: first.stamp,
     paths: copies.map(({ path }) => path),
   };
 }

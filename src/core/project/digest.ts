@@ -5,7 +5,7 @@ import { emptyObservations, observe, type Observations } from '../learning/obser
 import { readState, writeState } from '../system/files';
 import { hashOf } from '../text/hash';
 import { readSession, readTranscript, type Cursor } from '../transcripts/read';
-import type { SessionHeader } from '../transcripts/session';
+import type { SessionHeader, Step } from '../transcripts/session';
 import type { SessionLog } from '../transcripts/sessionLog';
 import type { Input } from '../transcripts/source';
 import type { Project } from './project';
@@ -68,14 +68,14 @@ export interface LineRange {
   last: number;
 }
 
-/** Only the steps that start on the given lines. */
-export async function digestLines(
-  input: Input,
-  { first, last }: LineRange,
-  { undated, signal }: DigestOptions,
-): Promise<Digest> {
+/** A step runs to the line before the next one, so a range that starts inside a step takes it in. */
+export function stepsOn(steps: Step[], { first, last }: LineRange): Step[] {
+  return steps.filter(({ line }, i) => line <= last && (line >= first || (steps[i + 1]?.line ?? Infinity) > first));
+}
+
+export async function digestLines(input: Input, range: LineRange, { undated, signal }: DigestOptions): Promise<Digest> {
   const { steps: all, ...header } = await readSession(input, signal);
-  const steps = all.filter(({ line }) => line >= first && line <= last);
+  const steps = stepsOn(all, range);
   const observations = emptyObservations();
   observe(observations, { session: header, steps, from: 0, to: steps.length, undated });
   return { header, ...observations };

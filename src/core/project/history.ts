@@ -18,13 +18,19 @@ export interface History {
   /** Files that are no transcripts, so that the background doesn't try them again. */
   refused: Record<string, { stamp: string; cause: string }>;
   worked: Record<string, string>;
+  /** By session: files of which only a section or a selection was read. Evidence in them can still be found. */
+  excerpted: Record<string, string>;
+}
+
+export function emptyHistory(): History {
+  return { transcripts: {}, refused: {}, worked: {}, excerpted: {} };
 }
 
 const HISTORY_VERSION = 1;
 const historyPath = (project: Project): string => join(project.state, 'history.json');
 
 export function loadHistory(project: Project): History {
-  return readState<History>(historyPath(project), HISTORY_VERSION) ?? { transcripts: {}, refused: {}, worked: {} };
+  return readState<History>(historyPath(project), HISTORY_VERSION) ?? emptyHistory();
 }
 
 /** Throws if the file can't be reached. */
@@ -43,6 +49,7 @@ export function mergeHistory(history: History, news: History): History {
     delete history.refused[key];
   }
   Object.assign(history.refused, news.refused);
+  Object.assign(history.excerpted, news.excerpted);
   addWorked(history, news.worked);
   return history;
 }

@@ -3,7 +3,7 @@ import { outcomeOf, type SessionOutcome } from '../learning/analysis/outcome';
 import { distil, type Candidate } from '../learning/distil';
 import { commonestFirst } from '../text/collections';
 import { hashOf } from '../text/hash';
-import { causeOf, errorCode, Problem } from '../text/problem';
+import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import type { Tip } from '../tips/tip';
 import { rootSessionId } from '../transcripts/session';
@@ -12,6 +12,7 @@ import { digest, digestLines, progressPath, type LineRange } from './digest';
 import {
   addWorked,
   distinctTranscripts,
+  emptyHistory,
   fileStamp,
   loadHistory,
   mergeHistory,
@@ -59,8 +60,7 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
   const before = loadHistory(project);
   const { news, read, unreadable } = await readAll(project, inputs, before, options);
   const changed = Object.keys(news.transcripts).length;
-  const keep = !options.dryRun && !options.lines && changed + Object.keys(news.refused).length > 0;
-  const history = keep ? await saveHistory(project, news) : mergeHistory(before, news);
+  const history = await remember(project, before, news, options);
 
   const distinct = distinctTranscripts(history);
   const named = new Set(read.map(({ header }) => header.id));
@@ -94,6 +94,20 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
   };
 }
 
+async function remember(
+  project: Project,
+  before: History,
+  news: History,
+  { dryRun, lines }: LearnOptions,
+): Promise<History> {
+  const entries = Object.entries(news.transcripts);
+  if (dryRun || !(entries.length + Object.keys(news.refused).length)) return mergeHistory(before, news);
+  if (!lines) return saveHistory(project, news);
+  // A part of a file must not stand in the history for the whole.
+  const excerpted = Object.fromEntries(entries.map(([path, { header }]) => [header.id, path]));
+  return mergeHistory(await saveHistory(project, { ...emptyHistory(), excerpted }), news);
+}
+
 async function readAll(
   project: Project,
   inputs: Input[],
@@ -101,7 +115,7 @@ async function readAll(
   options: LearnOptions,
 ): Promise<{ news: History; read: Transcript[]; unreadable: LearnReport['unreadable'] }> {
   const { asked, dryRun, lines, signal, onProgress } = options;
-  const news: History = { transcripts: {}, refused: {}, worked: {} };
+  const news = emptyHistory();
   const read: Transcript[] = [];
   const unreadable: LearnReport['unreadable'] = [];
   for (const [done, given] of [...new Set(inputs)].entries()) {
@@ -129,7 +143,7 @@ async function readAll(
       }
     } catch (error) {
       const isOurs = (error as NodeJS.ErrnoException).path?.startsWith(project.home);
-      if (signal?.aborted || isOurs || !(error instanceof Problem || errorCode(error))) throw error;
+      if (signal?.aborted || isOurs || !isExpected(error)) throw error;
       if (error instanceof Problem && !lines) news.refused[key] = { stamp, cause: error.message };
       // The background can be told of a file that is gone by the time it looks.
       if (asked || errorCode(error) !== 'ENOENT') unreadable.push({ name, cause: causeOf(error) });

@@ -5,9 +5,14 @@ import type { LineRange } from './digest';
 
 const LISTED_HEADINGS = 8;
 
-/** From a Markdown heading, in any letter case, to the next heading of the same or a higher level. */
-export async function sectionLines(input: Input, title: string): Promise<LineRange> {
-  const headings: { line: number; level: number; text: string }[] = [];
+interface Heading {
+  line: number;
+  level: number;
+  text: string;
+}
+
+export async function headingsOf(input: Input): Promise<Heading[]> {
+  const headings: Heading[] = [];
   const decoder = new TextDecoder();
   let line = 0;
   let fenced = false;
@@ -19,7 +24,12 @@ export async function sectionLines(input: Input, title: string): Promise<LineRan
     else if (!fenced && marks && heading) headings.push({ line, level: marks.length, text: heading });
   };
   await withSource(input, async (source) => see((await readLines(source, 0, see)).unfinished));
+  return headings;
+}
 
+/** From a Markdown heading, in any letter case, to the next heading of the same or a higher level. */
+export async function sectionLines(input: Input, title: string): Promise<LineRange> {
+  const headings = await headingsOf(input);
   const wanted = title
     .replace(/^#+\s*/, '')
     .trim()
@@ -30,5 +40,5 @@ export async function sectionLines(input: Input, title: string): Promise<LineRan
     throw new Problem(`it has no section "${title}"${known.length ? `; its headings include ${listOf(known)}` : ''}`);
   }
   const end = headings.find((heading) => heading.line > start.line && heading.level <= start.level);
-  return { first: start.line, last: end ? end.line - 1 : line };
+  return { first: start.line, last: end ? end.line - 1 : Infinity };
 }

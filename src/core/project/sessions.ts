@@ -79,8 +79,8 @@ export function recurringFailures(transcripts: Transcript[]): RecurringFailure[]
     .sort((a, b) => b.sessions - a.sessions || b.count - a.count);
 }
 
-export function failuresOf(project: Project): RecurringFailure[] {
-  return recurringFailures(distinctTranscripts(loadHistory(project)).map(([, transcript]) => transcript));
+export function failuresIn(history: History): RecurringFailure[] {
+  return recurringFailures(distinctTranscripts(history).map(([, transcript]) => transcript));
 }
 
 export function findFailure(project: Project, id: string): Failure {
@@ -98,10 +98,11 @@ export async function locateEvidence(
   { session, step }: Evidence,
 ): Promise<{ path: string; line: number }> {
   const history = loadHistory(project);
-  const [path] =
-    [...distinctTranscripts(history), ...Object.entries(history.transcripts)].find(
-      ([key, { header }]) => header.id === session && isAbsolute(key) && existsSync(key),
-    ) ?? [];
+  const copies = [...distinctTranscripts(history), ...Object.entries(history.transcripts)].flatMap(
+    ([key, { header }]) => (header.id === session ? key : []),
+  );
+  const excerpted = Object.hasOwn(history.excerpted, session) ? history.excerpted[session] : undefined;
+  const path = [...copies, excerpted ?? ''].find((key) => isAbsolute(key) && existsSync(key));
   if (!path) throw new Problem(`The transcript of session ${session} is not on this machine. Agents delete old ones.`);
   const { readSession } = await import('../transcripts/read');
   return { path, line: (await readSession(path)).steps.find(({ index }) => index === step)?.line ?? 1 };

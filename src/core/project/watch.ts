@@ -1,7 +1,8 @@
 // Learns as transcripts are written. File events are only hints: some are never sent, so there is also a timer.
-import { statSync, watch, type FSWatcher } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fdir } from 'fdir';
+import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
 import { agentFolders, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
 import { learn, type LearnReport } from './learn';
@@ -18,12 +19,11 @@ export interface WatchEvents {
 
 /** Lets the lines of one turn arrive together. */
 const SETTLE_MS = 150;
-const RESCAN_MS = 30_000;
 /** A folder that nothing was added to for this long is unlikely to get the next session. */
 const RECENT_MS = 2 * 24 * 60 * 60 * 1000;
 
 export class TranscriptWatcher {
-  private readonly watchers = new Map<string, FSWatcher>();
+  private readonly watch = new FolderWatch((path) => this.hint(path));
   private readonly stopped = new AbortController();
   private readonly timer = setInterval(() => this.rescan(), RESCAN_MS);
   private workspace = { files: [] as string[], folders: [] as string[] };
@@ -52,7 +52,7 @@ export class TranscriptWatcher {
     const inWorkspace = isWithin(path, real(this.project.folder));
     if (this.workspace.files.includes(path) || this.agents.files.includes(path)) return this.schedule();
     if (!inWorkspace && this.agents.seen.has(path)) return;
-    if (inWorkspace && !this.matches(path) && !isNewFolder(path, this.watchers)) return;
+    if (inWorkspace && !this.matches(path) && (this.watch.has(path) || !isFolder(path))) return;
     this.due[inWorkspace ? 'workspace' : 'agents'] = true;
     this.schedule();
   }
@@ -62,7 +62,7 @@ export class TranscriptWatcher {
     clearInterval(this.timer);
     clearTimeout(this.pending);
     await this.running;
-    this.watchOnly([]);
+    this.watch.only([]);
   }
 
   /** Passes run one at a time, and any number of hints during one lead to one more. */
@@ -85,14 +85,14 @@ export class TranscriptWatcher {
     }
     if (due.agents) await this.searchAgents();
     const files = [...this.workspace.files, ...this.agents.files];
-    const opened = this.watchOnly([
+    const opened = this.watch.only([
       real(project.folder),
       ...this.workspace.folders,
       ...this.agents.folders,
       ...files.map((file) => dirname(file)),
     ]);
     // A file made between the search of a folder and the start of its watch would be missed.
-    if (opened && this.stamps !== undefined) {
+    if (opened) {
       this.due = { workspace: this.due.workspace || due.workspace, agents: this.due.agents || due.agents };
       this.schedule();
     }
@@ -115,34 +115,6 @@ export class TranscriptWatcher {
     const recent = await Promise.all(roots.map(recentFolders));
     this.agents = { files: found.map(({ path }) => path), folders: recent.flat(), seen };
   }
-
-  /** Each folder is watched by itself: a recursive watch on Linux opens every file below it. */
-  private watchOnly(folders: string[]): boolean {
-    const wanted = new Set(folders);
-    const forget = (folder: string): void => {
-      this.watchers.get(folder)?.close();
-      this.watchers.delete(folder);
-    };
-    for (const folder of this.watchers.keys()) if (!wanted.has(folder)) forget(folder);
-    const before = this.watchers.size;
-    for (const folder of wanted) {
-      if (this.watchers.has(folder)) continue;
-      try {
-        const watcher = watch(folder, (_, name) => {
-          // A folder that is removed, or removed and made again, sends no more events to this watcher.
-          if (folder.endsWith(name ?? '')) forget(folder);
-          this.hint(folder.endsWith(name ?? '') ? folder : join(folder, name ?? ''));
-        });
-        this.watchers.set(
-          folder,
-          watcher.on('error', () => forget(folder)),
-        );
-      } catch {
-        // It is gone, or the system has no watches left. The timer covers it.
-      }
-    }
-    return this.watchers.size > before;
-  }
 }
 
 function stampOf(path: string): string {
@@ -154,9 +126,9 @@ function stampOf(path: string): string {
   }
 }
 
-function isNewFolder(path: string, watched: Map<string, unknown>): boolean {
+function isFolder(path: string): boolean {
   try {
-    return !watched.has(path) && statSync(path).isDirectory();
+    return statSync(path).isDirectory();
   } catch {
     return false;
   }

@@ -17,6 +17,11 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Whether the error lies in the input or the machine, and not in this program. */
+export function isExpected(error: unknown): boolean {
+  return error instanceof Problem || !(error instanceof Error) || 'syscall' in error;
+}
+
 /** The cause of any error in plain words, without the path that a system error carries. */
 export function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));

@@ -35,7 +35,7 @@ export function parseTip(text: string): Parsed {
   if (marker >= 0) return skipped(text.slice(0, marker).split('\n').length, 'there is an unresolved git conflict');
   const lines = new LineCounter();
   const faults: Fault[] = [];
-  let lineOf = (_path: string[]): number => 1;
+  let lineOf: (path: string[]) => number = () => 1;
   try {
     const document = documentOf(text, lines);
     const [error] = document.errors;

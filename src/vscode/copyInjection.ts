@@ -1,0 +1,139 @@
+import * as vscode from 'vscode';
+import type { Entry } from '../core/recall/block';
+import { count, oneLine } from '../core/text/phrases';
+import { badgeOf } from '../core/tips/effectiveness';
+import { registerCommands, settings } from './commands';
+import { mention, reportError, withoutIcons } from './messages';
+import type { OpenProject, Projects } from './projects';
+import { selectedText } from './search';
+import type { Core } from './worker/client';
+
+type Item = vscode.QuickPickItem & { entry?: Entry };
+
+const TITLE = 'Copy Injection Block';
+const MAX_PROBLEMS = 5;
+
+export function registerCopyInjection(context: vscode.ExtensionContext, projects: Projects): void {
+  registerCommands(context, {
+    copyInjection: async (from: unknown) =>
+      new BlockPicker(projects.core, await projects.choose(from instanceof vscode.Uri ? from : undefined)).show(
+        selectedText(),
+      ),
+  });
+}
+
+/** The open file and its worst problems. */
+function editorContext(): string[] {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  if (!uri) return [];
+  const problems = vscode.languages
+    .getDiagnostics(uri)
+    .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning)
+    .sort((a, b) => a.severity - b.severity);
+  return [
+    vscode.workspace.asRelativePath(uri, false),
+    ...problems.slice(0, MAX_PROBLEMS).map(({ message }) => message),
+  ];
+}
+
+function itemOf(entry: Entry): Item {
+  const { tip } = entry;
+  const detail = [badgeOf(tip, new Date()), tip.steps[0] ?? tip.trigger].filter(Boolean).join(' · ');
+  const plain = (text: string): string => withoutIcons(oneLine(text.replaceAll('`', ''), 200));
+  return { entry, label: plain(tip.content), detail: plain(detail), alwaysShow: true };
+}
+
+/** The task is typed into the picker itself, and the tips and the token count follow each keystroke. */
+class BlockPicker {
+  private readonly picker = vscode.window.createQuickPick<Item>();
+  private readonly context = editorContext();
+  private readonly budget: number;
+  /** What the user has ticked or unticked, by tip. It outlasts a change of the task. */
+  private readonly choices = new Map<string, boolean>();
+  private ticked = new Set<Item>();
+  private work = Promise.resolve();
+
+  constructor(
+    private readonly core: Core,
+    private readonly open: OpenProject,
+  ) {
+    this.budget = settings(open.uri).get('maxTokens', 2000);
+  }
+
+  /** Resolves when the picker closes. */
+  show(value: string): Promise<void> {
+    const { picker } = this;
+    Object.assign(picker, {
+      title: TITLE,
+      value,
+      canSelectMany: true,
+      placeholder: 'Describe the task, then press Enter to copy the ticked tips',
+    });
+    picker.onDidChangeValue((task) => this.queue(() => this.search(task)));
+    picker.onDidChangeSelection((items) => this.onTick(items));
+    picker.onDidAccept(() => this.queue(() => this.copy()));
+    this.queue(() => this.search(value));
+    picker.show();
+    return new Promise((resolve) => picker.onDidHide(() => resolve(void picker.dispose())));
+  }
+
+  /** In order, so that Enter right after a keystroke copies the tips for the whole task. */
+  private queue(step: () => Promise<unknown>): void {
+    this.work = this.work.then(step).then(() => undefined, reportError);
+  }
+
+  private async search(task: string): Promise<void> {
+    if (task !== this.picker.value) return;
+    const { entries, left } = await this.core.call(
+      'composeBlock',
+      this.open.project,
+      { task, context: this.context },
+      {},
+      this.budget,
+    );
+    const section = (label: string, some: Entry[]): Item[] =>
+      some.length ? [{ label, kind: vscode.QuickPickItemKind.Separator, alwaysShow: true }, ...some.map(itemOf)] : [];
+    const items = [
+      ...section(
+        'For this task',
+        entries.filter(({ form }) => form === 'full'),
+      ),
+      ...section(
+        'Always in this project',
+        entries.filter(({ form }) => form === 'always'),
+      ),
+      ...section('Over the budget', left),
+    ];
+    this.ticked = new Set(
+      items.filter(({ entry }) => entry && (this.choices.get(entry.tip.id) ?? entries.includes(entry))),
+    );
+    this.picker.items = items;
+    this.picker.selectedItems = [...this.ticked];
+    await this.measure();
+  }
+
+  private onTick(selected: readonly Item[]): void {
+    const changed = this.picker.items.filter((item) => item.entry && selected.includes(item) !== this.ticked.has(item));
+    if (!changed.length) return;
+    for (const item of changed) this.choices.set(item.entry?.tip.id ?? '', selected.includes(item));
+    this.ticked = new Set(selected);
+    this.queue(() => this.measure());
+  }
+
+  private async measure(): Promise<{ text: string; tokens: number }> {
+    const entries = this.picker.items.flatMap((item) => (item.entry && this.ticked.has(item) ? [item.entry] : []));
+    const block = await this.core.call('measureBlock', entries);
+    const size = `${count(entries.length, 'tip')}, ${block.tokens} of ${count(this.budget, 'token')}`;
+    const empty = this.picker.value ? 'no tip applies' : 'describe the task';
+    this.picker.title = `${TITLE}: ${this.picker.items.length ? size : empty}${block.tokens > this.budget ? '. Untick some to copy.' : ''}`;
+    return block;
+  }
+
+  private async copy(): Promise<void> {
+    const { text, tokens } = await this.measure();
+    if (!text || tokens > this.budget) return;
+    await vscode.env.clipboard.writeText(text);
+    this.picker.hide();
+    mention(`Copied ${count(this.ticked.size, 'tip')} (${count(tokens, 'token')})`);
+  }
+}

@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import { describeLearnt, describeRead } from '../core/project/describe';
+import type { LearnReport } from '../core/project/learn';
+import { groupBy } from '../core/text/collections';
+import { count } from '../core/text/phrases';
+import { Problem } from '../core/text/problem';
+import type { Input } from '../core/transcripts/source';
+import { registerTrustedCommands } from './commands';
+import { inputOf, targetsOf } from './inputs';
+import { showReport, withProgress } from './learning';
+import { withoutIcons } from './messages';
+import type { OpenProject, Projects } from './projects';
+import type { ExtractOptions } from './worker/methods';
+
+export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
+  const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<LearnReport> =>
+    withProgress('Extracting tips', (progress) =>
+      projects.core.run('extract', [open.project, inputs, options], progress),
+    );
+
+  const extract = async (open: OpenProject, inputs: Input[], options: ExtractOptions = {}): Promise<void> => {
+    const report = await run(open, inputs, options);
+    await projects.refresh(open);
+    showReport(open, report);
+  };
+
+  registerTrustedCommands(context, {
+    async extract(clicked: unknown, selected: unknown) {
+      // In a multi-root workspace, each file teaches the project that it is in.
+      for (const uris of groupBy(await targetsOf(clicked, selected, 'Extract Tips'), (uri) =>
+        vscode.workspace.getWorkspaceFolder(uri),
+      ).values()) {
+        await extract(await projects.choose(uris[0]), uris.map(inputOf));
+      }
+    },
+
+    async extractSelection() {
+      const editor = vscode.window.activeTextEditor;
+      if (!editor || editor.selection.isEmpty)
+        throw new Problem('Select the part of a transcript or write-up to learn from.');
+      const { start, end } = editor.selection;
+      const range = { first: start.line + 1, last: end.line + Number(end.character > 0) };
+      await extract(await projects.choose(), [inputOf(editor.document.uri)], { range });
+    },
+
+    async extractWithOptions(clicked: unknown, selected: unknown) {
+      const uris = await targetsOf(clicked, selected, 'Preview Tips');
+      const [open, inputs] = [await projects.choose(uris[0]), uris.map(inputOf)];
+      const section = await pickSection(projects, inputs);
+      const domain = await vscode.window.showInputBox({
+        title: 'Preview Tips',
+        prompt: 'A domain for the new tips. Leave it empty to name it after the program.',
+      });
+      if (domain === undefined) return;
+      const options = { section, domain: domain.trim() || undefined };
+      const preview = await run(open, inputs, { ...options, dryRun: true });
+      if (!preview.created.length && !preview.strengthened.length) showReport(open, preview);
+      else if (await confirmPreview(preview)) await extract(open, inputs, options);
+    },
+  });
+}
+
+/** Undefined for the whole file. */
+export async function pickSection({ core }: Projects, [input, ...others]: Input[]): Promise<string | undefined> {
+  const isMarkdown =
+    input !== undefined && !others.length && (typeof input !== 'string' || /\.(?:md|markdown|txt)$/i.test(input));
+  const headings = isMarkdown ? await core.call('headingsOf', input) : [];
+  if (!headings.length) return undefined;
+  const items = [
+    { label: 'The whole file', section: undefined },
+    ...headings.map(({ level, text }) => ({ label: withoutIcons(`${'#'.repeat(level)} ${text}`), section: text })),
+  ];
+  const picked = await vscode.window.showQuickPick(items, { title: 'Which part?' });
+  if (!picked) throw new vscode.CancellationError();
+  return picked.section;
+}
+
+async function confirmPreview(report: LearnReport): Promise<boolean> {
+  const { created, strengthened } = report;
+  const save = { label: `$(save) Save ${count(created.length + strengthened.length, 'change')}` };
+  const rows = [
+    ...created.map((tip) => ({ tip, note: tip.status === 'held' ? 'new, held' : 'new' })),
+    ...strengthened.map((tip) => ({ tip, note: 'more evidence' })),
+  ];
+  const items = rows.map(({ tip, note }) => ({
+    label: withoutIcons(tip.content),
+    detail: withoutIcons([note, ...tip.steps].join(' · ')),
+  }));
+  return (
+    (await vscode.window.showQuickPick([save, ...items], {
+      title: `${describeRead(report)} ${describeLearnt(report)}`,
+      placeHolder: 'Nothing has been saved yet',
+    })) === save
+  );
+}

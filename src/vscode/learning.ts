@@ -1,0 +1,69 @@
+// How the editor shows learning that a person asked for: progress, then what came of it.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { describeBlindAgents, describeFailure, describeLearnt, describeRead } from '../core/project/describe';
+import type { LearnReport } from '../core/project/learn';
+import { count } from '../core/text/phrases';
+import { runCommand } from './commands';
+import { inform, log, warn } from './messages';
+import type { OpenProject } from './projects';
+import type { Progress } from './worker/methods';
+
+export function withProgress<T>(
+  title: string,
+  work: (options: { token: vscode.CancellationToken; onEvent: (progress: Progress) => void }) => Promise<T>,
+): Thenable<T> {
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    (progress, token) => {
+      let shown = 0;
+      const onEvent = ({ done, total, name }: Progress): void => {
+        const percent = Math.floor((100 * done) / total);
+        if (done && percent === shown) return;
+        progress.report({
+          message: total > 1 ? `${done + 1} of ${total}` : basename(name).replace(/[[\]]/g, ''),
+          increment: percent - shown || undefined,
+        });
+        shown = percent;
+      };
+      return work({ token, onEvent });
+    },
+  );
+}
+
+export function logReport(report: LearnReport): void {
+  for (const { name, cause } of report.unreadable) log.warn(`Skipped ${name}: ${cause}.`);
+  for (const { id, content } of report.created) log.info(`Learnt ${id}: ${content}`);
+  for (const { id } of report.strengthened) log.info(`More evidence for ${id}`);
+}
+
+export function showReport(open: OpenProject, report: LearnReport): void {
+  const { created, strengthened, known, failures, unreadable, sessions } = report;
+  logReport(report);
+  const [bad] = unreadable;
+  const skipped =
+    bad &&
+    `${basename(bad.name)} was skipped: ${bad.cause}.${unreadable.length > 1 ? ` So ${unreadable.length > 2 ? 'were' : 'was'} ${count(unreadable.length - 1, 'other file')}.` : ''}`;
+  const showLog = unreadable.length > 1 && { 'Show Log': () => log.show() };
+  if (!sessions) return warn(skipped ?? 'No transcript was found there.', { ...showLog });
+
+  const anyTips = created.length + strengthened.length + known.length > 0;
+  const [failure] = failures;
+  const worst =
+    failure &&
+    (!anyTips || failure.sessions > 1) &&
+    `${failure.sessions > 1 ? `Most repeated, in ${failure.sessions} sessions` : 'What failed'}: ${describeFailure(failure)}`;
+  inform(
+    [describeRead(report), describeLearnt(report), skipped, describeBlindAgents(report), worst]
+      .filter(Boolean)
+      .join(' '),
+    {
+      ...(anyTips && { 'Show Tips': () => runCommand('tips.focus') }),
+      ...(!anyTips &&
+        failure && { 'Write a Tip from This Failure': () => runCommand('newTipFromFailure', { open, failure }) }),
+      ...(!anyTips && !failure && { 'New Tip': () => runCommand('newTip') }),
+      ...(sessions > 1 && failure && { 'What Keeps Failing': () => runCommand('sessions.focus') }),
+      ...showLog,
+    },
+  );
+}

@@ -1,0 +1,154 @@
+import * as vscode from 'vscode';
+import type { SessionOutcome } from '../../core/learning/analysis/outcome';
+import { describeFailure, OUTCOME_NAMES } from '../../core/project/describe';
+import type { RecurringFailure, SessionSummary } from '../../core/project/sessions';
+import { count, oneLine } from '../../core/text/phrases';
+import { openAt, registerCommands, runCommand } from '../commands';
+import { logError, markdownText, withoutIcons } from '../messages';
+import type { OpenProject, Projects } from '../projects';
+import type { SessionsOverview } from '../worker/views';
+
+type Node = { open: OpenProject } & (
+  | { kind: 'project' }
+  | { kind: 'failures'; failures: RecurringFailure[] }
+  | { kind: 'failure'; failure: RecurringFailure }
+  | { kind: 'session'; session: SessionSummary }
+);
+
+const ICONS: Record<SessionOutcome, string> = {
+  clean_success: 'pass',
+  inefficient_success: 'watch',
+  recovery: 'debug-restart',
+  failure: 'error',
+  unknown: 'question',
+};
+/** Older ones are reached through Open Session, which searches them all. */
+const SHOWN_SESSIONS = 300;
+
+function summarise({ date, agent, outcome, tally, tips }: SessionSummary): string {
+  const parts = [
+    agent,
+    date.slice(0, 10),
+    OUTCOME_NAMES[outcome],
+    tally.failed > 0 && `${tally.failed} failed`,
+    tips.length > 0 && count(tips.length, 'tip'),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+const titleOf = ({ task, path }: SessionSummary): string => oneLine(task ?? path.replace(/^.*[\\/]/, ''), 100);
+
+class SessionTree implements vscode.TreeDataProvider<Node> {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private loaded = new Map<OpenProject, SessionsOverview>();
+  private version = '';
+
+  constructor(private readonly projects: Projects) {}
+
+  async load(): Promise<void> {
+    const { all, core } = this.projects;
+    const overviews = await Promise.all(all.map((open) => core.call('sessionsOverview', open.project, SHOWN_SESSIONS)));
+    const version = JSON.stringify(overviews);
+    if (version === this.version) return;
+    this.version = version;
+    this.loaded = new Map(overviews.map((overview, i) => [all[i] as OpenProject, overview]));
+    this.changed.fire();
+  }
+
+  getChildren(node?: Node): Node[] {
+    const opens = [...this.loaded.keys()];
+    if (!node && opens.length !== 1)
+      return opens.filter((open) => this.loaded.get(open)?.sessions.length).map((open) => ({ kind: 'project', open }));
+    const open = node?.open ?? (opens[0] as OpenProject);
+    const sessionNodes = (sessions: SessionSummary[]): Node[] =>
+      sessions.map((session) => ({ kind: 'session', open, session }));
+    if (node?.kind === 'session') return sessionNodes(node.session.subagents);
+    if (node?.kind === 'failures') return node.failures.map((failure) => ({ kind: 'failure', open, failure }));
+    const { sessions = [], failures = [] } = this.loaded.get(open) ?? {};
+    const repeated = failures.filter((failure) => failure.count > 1);
+    return [
+      ...(repeated.length ? [{ kind: 'failures' as const, open, failures: repeated }] : []),
+      ...sessionNodes(sessions),
+    ];
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    const { Expanded, Collapsed, None } = vscode.TreeItemCollapsibleState;
+    const { store } = node.open.project;
+    if (node.kind === 'project')
+      return {
+        id: store,
+        label: node.open.name,
+        collapsibleState: Expanded,
+        iconPath: new vscode.ThemeIcon('root-folder'),
+      };
+    if (node.kind === 'failures')
+      return {
+        id: `${store} failures`,
+        label: 'What keeps failing',
+        collapsibleState: Expanded,
+        iconPath: new vscode.ThemeIcon('flame'),
+      };
+    if (node.kind === 'failure') {
+      const { failure } = node;
+      const times = `${count(failure.count, 'time')} in ${count(failure.sessions, 'session')}`;
+      return {
+        label: `${failure.count}× ${describeFailure(failure)}`,
+        tooltip: `${failure.command}\n${failure.error}\n${times}`,
+        contextValue: 'failure',
+        command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
+      };
+    }
+    const { session } = node;
+    const details = [
+      summarise(session),
+      `${count(session.tally.calls, 'call')}, ${session.tally.wastedCalls} wasted`,
+      session.path,
+    ];
+    return {
+      id: `${store} ${session.id}`,
+      label: titleOf(session),
+      description: summarise(session),
+      tooltip: new vscode.MarkdownString(
+        [session.task ?? '', ...details].filter(Boolean).map(markdownText).join('\n\n'),
+      ),
+      iconPath: new vscode.ThemeIcon(ICONS[session.outcome]),
+      collapsibleState: session.subagents.length ? Collapsed : None,
+      contextValue: 'session',
+      accessibilityInformation: { label: `${titleOf(session)}, ${summarise(session)}` },
+      command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
+    };
+  }
+}
+
+export function registerSessionBrowser(context: vscode.ExtensionContext, projects: Projects): void {
+  const tree = new SessionTree(projects);
+  const view = vscode.window.createTreeView('trajectoryTips.sessions', { treeDataProvider: tree });
+  const load = (): void => void (view.visible && tree.load().catch(logError));
+  context.subscriptions.push(view, projects.onDidRefresh(load), view.onDidChangeVisibility(load));
+
+  const pathOf = async (node?: Node): Promise<string> => {
+    if (node?.kind === 'session') return node.session.path;
+    if (node?.kind === 'failure')
+      return (await projects.core.call('locateEvidence', node.open.project, node.failure.evidence)).path;
+    const { sessions } = await projects.core.call('sessionsOverview', (await projects.choose()).project);
+    const items = sessions.map((session) => ({
+      session,
+      label: withoutIcons(titleOf(session)),
+      detail: summarise(session),
+    }));
+    const picked = await vscode.window.showQuickPick(items, {
+      title: 'Sessions',
+      placeHolder: items.length ? '' : 'No session has been read yet',
+      matchOnDetail: true,
+    });
+    if (!picked) throw new vscode.CancellationError();
+    return picked.session.path;
+  };
+
+  registerCommands(context, {
+    openSession: async (node?: Node) => runCommand('analyze', vscode.Uri.file(await pathOf(node))),
+    openTranscript: async (node?: Node) => openAt(await pathOf(node)),
+  });
+}

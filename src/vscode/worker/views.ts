@@ -1,0 +1,115 @@
+// What the views show, cut down to what they need: whatever crosses to the extension host costs it time.
+import { findTip, loadCatalog, type FileFault, type Listed } from '../../core/project/catalog';
+import { loadHistory } from '../../core/project/history';
+import { misleadingInstructions, type Misleading } from '../../core/project/instructionFiles';
+import type { Project } from '../../core/project/project';
+import { failuresIn, listSessions, type RecurringFailure, type SessionSummary } from '../../core/project/sessions';
+import { rank } from '../../core/recall/rank';
+import { hashOf } from '../../core/text/hash';
+import { oneLine } from '../../core/text/phrases';
+import { badgeOf, type Badge } from '../../core/tips/effectiveness';
+import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
+
+export interface TipRow {
+  id: string;
+  label: string;
+  category: string;
+  domain: string;
+  status: Status;
+  badge: Badge;
+  shared: boolean;
+  sessions: number;
+}
+
+export interface Overview {
+  /** Changes whenever anything here does. */
+  version: string;
+  /** Most important first. */
+  rows: TipRow[];
+  faults: FileFault[];
+  misleading: Misleading[];
+}
+
+export function rowOf({ tip, shared }: Listed): TipRow {
+  const { id, category, domain, status } = tip;
+  const label = oneLine(tip.content.replaceAll('`', ''), 160);
+  return {
+    id,
+    label,
+    category,
+    domain,
+    status,
+    shared,
+    badge: badgeOf(tip, new Date()),
+    sessions: sessionCount(tip.evidence),
+  };
+}
+
+function byImportance(tips: Listed[]): Listed[] {
+  const level = ({ tip }: Listed): number => (PRIORITIES as readonly string[]).indexOf(tip.priority) >>> 0;
+  return tips.toSorted((a, b) => level(a) - level(b) || b.tip.evidence.length - a.tip.evidence.length);
+}
+
+/** Undefined when it would be the same as the version that the caller has. */
+export async function overview(project: Project, known?: string): Promise<Overview | undefined> {
+  const catalog = await loadCatalog(project);
+  const content = {
+    rows: byImportance(catalog.tips).map(rowOf),
+    faults: catalog.faults,
+    misleading: misleadingInstructions(project, catalog),
+  };
+  const version = hashOf(
+    JSON.stringify(content),
+    ...catalog.tips.map(({ stamp, tip }) => `${stamp} ${tip.evidence.length}`),
+  );
+  return version === known ? undefined : { version, ...content };
+}
+
+/** For a person who is browsing: held tips too, and any that hold the very letters typed so far. */
+export async function browse(project: Project, text: string, limit = Infinity): Promise<TipRow[]> {
+  const { tips } = await loadCatalog(project);
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const spells = ({ tip }: Listed): boolean => {
+    const all = [
+      tip.id,
+      tip.domain,
+      tip.category,
+      tip.content,
+      tip.trigger,
+      tip.negative_example,
+      ...tip.steps,
+      ...tip.tags,
+    ]
+      .join('\n')
+      .toLowerCase();
+    return words.every((word) => all.includes(word));
+  };
+  const ranked = rank({ task: text }, tips, new Date());
+  const seen = new Set(ranked.map(({ tip }) => tip.id));
+  const rest =
+    ranked.length >= limit ? [] : byImportance(tips.filter((listed) => !seen.has(listed.tip.id) && spells(listed)));
+  return [...ranked, ...rest].slice(0, limit).map(rowOf);
+}
+
+export async function tipDetails(project: Project, id: string): Promise<Listed> {
+  return findTip(await loadCatalog(project), id);
+}
+
+export interface SessionsOverview {
+  sessions: SessionSummary[];
+  failures: RecurringFailure[];
+}
+
+const LISTED_FAILURES = 10;
+
+export async function sessionsOverview(project: Project, limit = Infinity): Promise<SessionsOverview> {
+  const history = loadHistory(project);
+  const { tips } = await loadCatalog(project);
+  return {
+    sessions: listSessions(
+      history,
+      tips.map(({ tip }) => tip),
+    ).slice(0, limit),
+    failures: failuresIn(history).slice(0, LISTED_FAILURES),
+  };
+}
