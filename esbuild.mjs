@@ -38,6 +38,20 @@ const useVendored = {
   },
 };
 
+/** Works out the word list now, and puts the result in place of the code that makes it. */
+const inlineWordList = {
+  name: 'inline-word-list',
+  setup(bundler) {
+    bundler.onLoad({ filter: /wordsByFrequency\.ts$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...common, entryPoints: [path], format: 'esm', write: false });
+      const made = await import(
+        `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`
+      );
+      return { contents: `export const WORDS_BY_FREQUENCY = ${JSON.stringify(made.WORDS_BY_FREQUENCY)};` };
+    });
+  },
+};
+
 /** The licence of every package whose code ends up in dist/. */
 function notices(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -63,7 +77,7 @@ const ours = {
   entryPoints: ENTRIES,
   outdir: 'dist',
   external: ['vscode'],
-  plugins: [useVendored],
+  plugins: [useVendored, inlineWordList],
   sourcemap: process.argv.includes('--watch'),
 };
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([vendored, await build(ours)]));

@@ -8,16 +8,16 @@ import type { OpenProject, Projects } from './projects';
 import { selectedText } from './search';
 import type { Core } from './worker/client';
 
-type Item = vscode.QuickPickItem & { entry?: Entry };
+type Item = vscode.QuickPickItem & { entry: Entry };
 
 const TITLE = 'Copy Injection Block';
 const MAX_PROBLEMS = 5;
 
 export function registerCopyInjection(context: vscode.ExtensionContext, projects: Projects): void {
   registerCommands(context, {
-    copyInjection: async (from: unknown) =>
+    copyInjection: async (from: unknown, task: unknown) =>
       new BlockPicker(projects.core, await projects.choose(from instanceof vscode.Uri ? from : undefined)).show(
-        selectedText(),
+        typeof task === 'string' ? task : selectedText(),
       ),
   });
 }
@@ -36,9 +36,10 @@ function editorContext(): string[] {
   ];
 }
 
-function itemOf(entry: Entry): Item {
+/** The reason is in each row, because the editor hides separators once something is typed. */
+function itemOf(entry: Entry, reason: string): Item {
   const { tip } = entry;
-  const detail = [badgeOf(tip, new Date()), tip.steps[0] ?? tip.trigger].filter(Boolean).join(' · ');
+  const detail = [reason, badgeOf(tip, new Date()), tip.steps[0] ?? tip.trigger].filter(Boolean).join(' · ');
   const plain = (text: string): string => withoutIcons(oneLine(text.replaceAll('`', ''), 200));
   return { entry, label: plain(tip.content), detail: plain(detail), alwaysShow: true };
 }
@@ -91,37 +92,27 @@ class BlockPicker {
       {},
       this.budget,
     );
-    const section = (label: string, some: Entry[]): Item[] =>
-      some.length ? [{ label, kind: vscode.QuickPickItemKind.Separator, alwaysShow: true }, ...some.map(itemOf)] : [];
     const items = [
-      ...section(
-        'For this task',
-        entries.filter(({ form }) => form === 'full'),
-      ),
-      ...section(
-        'Always in this project',
-        entries.filter(({ form }) => form === 'always'),
-      ),
-      ...section('Over the budget', left),
+      ...entries.filter(({ form }) => form === 'full').map((entry) => itemOf(entry, 'for this task')),
+      ...entries.filter(({ form }) => form === 'always').map((entry) => itemOf(entry, 'always in this project')),
+      ...left.map((entry) => itemOf(entry, 'over the budget')),
     ];
-    this.ticked = new Set(
-      items.filter(({ entry }) => entry && (this.choices.get(entry.tip.id) ?? entries.includes(entry))),
-    );
+    this.ticked = new Set(items.filter(({ entry }) => this.choices.get(entry.tip.id) ?? entries.includes(entry)));
     this.picker.items = items;
     this.picker.selectedItems = [...this.ticked];
     await this.measure();
   }
 
   private onTick(selected: readonly Item[]): void {
-    const changed = this.picker.items.filter((item) => item.entry && selected.includes(item) !== this.ticked.has(item));
+    const changed = this.picker.items.filter((item) => selected.includes(item) !== this.ticked.has(item));
     if (!changed.length) return;
-    for (const item of changed) this.choices.set(item.entry?.tip.id ?? '', selected.includes(item));
+    for (const item of changed) this.choices.set(item.entry.tip.id, selected.includes(item));
     this.ticked = new Set(selected);
     this.queue(() => this.measure());
   }
 
   private async measure(): Promise<{ text: string; tokens: number }> {
-    const entries = this.picker.items.flatMap((item) => (item.entry && this.ticked.has(item) ? [item.entry] : []));
+    const entries = this.picker.items.flatMap((item) => (this.ticked.has(item) ? [item.entry] : []));
     const block = await this.core.call('measureBlock', entries);
     const size = `${count(entries.length, 'tip')}, ${block.tokens} of ${count(this.budget, 'token')}`;
     const empty = this.picker.value ? 'no tip applies' : 'describe the task';

@@ -23,9 +23,10 @@ export function registerSample(context: vscode.ExtensionContext, projects: Proje
       await runCommand('analyze', transcript);
       await runCommand('tips.focus');
       inform(
-        `This made-up session gave ${created.length} tips, kept apart from your own. Try copying a block for the task "add a migration and run the tests".`,
+        `This made-up session gave ${created.length} tips, kept apart from your own. Try copying the ones for a task.`,
         {
-          'Copy Injection Block': () => runCommand('copyInjection', transcript),
+          'Copy Injection Block': () =>
+            runCommand('copyInjection', transcript, 'check the migrations with dbmate, then run make test'),
           'Close Sample': close,
         },
       );

@@ -24,7 +24,7 @@ export function put(folder, name, content) {
 
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
-const SHARED = process.env.TIPS_SHARED ?? resolve(ROOT, '../shared');
+export const SHARED = process.env.TIPS_SHARED ?? resolve(ROOT, '../shared');
 
 /** A path in the shared material, which is not part of this repository. Skips the test, saying so, without it. */
 export function shared(test, path) {

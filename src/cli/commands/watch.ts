@@ -27,6 +27,6 @@ export async function run(options: { yes?: boolean }): Promise<void> {
       first = false;
     },
   });
-  await new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  await new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   await watcher.close();
 }

@@ -97,6 +97,7 @@ export function formsOf(stage: Stage): string[] {
 
 /** The command with its flags and variables, whatever its operands. */
 export function exactForm(stage: Stage): string {
-  const variables = stage.words.flatMap((word) => /^\w+=/.exec(word) ?? []);
+  const before = stage.words.slice(0, stage.words.length - stage.args.length - 1);
+  const variables = before.flatMap((word) => /^\w+=|^sudo$/.exec(word) ?? []);
   return `=${[...variables, nameOf(stage), ...flagsOf(stage).sort(), ...(isMultiline(stage) ? ['⏎'] : [])].join(' ')}`;
 }

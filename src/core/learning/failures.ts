@@ -1,4 +1,5 @@
 // Most failures teach nothing. This sorts them by cause.
+import { showsOwnError } from '../text/errors';
 import { nameOf, subcommandOf, type Stage } from '../text/shell';
 import type { Call } from '../transcripts/session';
 import { isCheck, isInlineScript, workIn } from './commands';
@@ -21,13 +22,13 @@ const STATE =
   /conflict|already (?:exists|claimed|used|checked|been)|nothing to commit|no changes added|fast-forward|diverge|\[rejected\]|fetch first|failed to push|would be overwritten|uncommitted|unstaged|not fully merged|no upstream|no tracking information|remote ref|unknown revision|invalid reference|not mergeable|\b404\b|\bno (?:\w+ ){1,3}(?:found|running|matching|reported)|can't find|not found$/i;
 /** A check can also fail before it gets to the code. */
 const NOT_THE_CODE =
-  /command not found|: not found$|not recognized|connection refused|ECONNREFUSED|could not connect|can't connect|cannot connect|already in use|EADDRINUSE|permission denied|EACCES|out of memory|ModuleNotFoundError|no module named|is not set|environment variable|must be set|unsupported|requires? (?:node|python|go|java|rust)|ERR_OSSL|exec format|relation .* does not exist|no such table|not (?:been )?(?:initiali[sz]ed?|generated)|missing script|configured to use/i;
+  /command not found|: not found$|(?:unknown|unrecognized|unexpected) (?:flag|option|argument|(?:sub)?command)|not defined: -|not recognized|connection refused|ECONNREFUSED|could not connect|can't connect|cannot connect|already in use|EADDRINUSE|permission denied|EACCES|out of memory|ModuleNotFoundError|no module named|is not set|environment variable|must be set|unsupported|requires? (?:node|python|go|java|rust)|ERR_OSSL|exec format|relation .* does not exist|no such table|not (?:been )?(?:initiali[sz]ed?|generated)|missing script|configured to use/i;
 
 export function causeOfFailure(call: Call): Cause {
   const error = errorOf(call);
   if (call.command === undefined) return call.action === 'other' && OUTAGE.test(error) ? 'outage' : 'tool misuse';
   const work = workIn(call);
-  if (!work.length && !error) return 'no match';
+  if (!work.length && !showsOwnError(call.command, call.output)) return 'no match';
   const checks = work.some(isCheck) || /pre-(?:commit|push)|husky|lefthook/.test(call.output);
   if (NOT_THE_CODE.test(error) && work.length) return 'other';
   if (checks) return 'code';
@@ -37,7 +38,6 @@ export function causeOfFailure(call: Call): Cause {
   )
     return 'outage';
   if (PATH.test(error)) return 'path';
-  if (!work.length) return 'no match';
   return STATE.test(error) || /^CONFLICT|would be overwritten/m.test(call.output) ? 'state' : 'other';
 }
 
@@ -52,7 +52,9 @@ export function culpritOf(call: Call): Stage | undefined {
   const error = errorOf(call);
   const own = stagesIn(call).find(({ program }) => error.startsWith(`${program}: `));
   if (own) return own;
-  const work = workIn(call);
+  const work = workIn(call).length
+    ? workIn(call)
+    : stagesIn(call).filter(({ program }) => !/^(?:cd|echo|head|tail)$/.test(program));
   if (new Set(work.map(nameOf)).size <= 1) return work[0];
   const scripts = /Traceback|File "<(?:string|stdin)>"|\[eval\]/.test(call.output) ? work.filter(isInlineScript) : [];
   const named = work.filter(

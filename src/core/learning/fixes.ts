@@ -1,5 +1,5 @@
 // What put a failed command right, read from the calls that follow it.
-import { flagsOf, isViewer, nameOf, subcommandOf, type Stage } from '../text/shell';
+import { flagsOf, isViewer, nameOf, subcommandOf, textOf, type Stage } from '../text/shell';
 import { isCall, type Call } from '../transcripts/session';
 import { changesFiles, isCheck, isInlineScript, isProbe, purposeOf, sameCommand, workIn } from './commands';
 import { attemptsIn, laterSuccess, nextCalls, stagesIn, succeeded, type Moment } from './moment';
@@ -62,9 +62,11 @@ function isCorrection(failing: Stage, next: Stage): boolean {
   if (added.length + removed.length > FEW_WORDS) return false;
   const otherRunner =
     next.program !== failing.program && (purposeOf(failing) ? purposeOf(next) === purposeOf(failing) : !removed.length);
+  const prefixed = !removed.length && textOf(next).endsWith(` ${textOf(failing)}`);
   const options = [...added, ...removed].some((word) => /^-|^\w+=/.test(word));
   return (
     otherRunner ||
+    prefixed ||
     (nameOf(next) === nameOf(failing) && options && removed.filter((word) => !word.startsWith('-')).length <= 1)
   );
 }

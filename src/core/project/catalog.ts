@@ -1,5 +1,5 @@
 // The tips as this user has them: the files, with what the ledger knows laid over them.
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readLedger, type Ledger } from '../evidence/ledger';
 import { groupBy } from '../text/collections';
 import { Problem } from '../text/problem';
@@ -40,6 +40,8 @@ export interface Catalog {
 
 type Usable = TipFile & { tip: Tip };
 
+const isUsable = (file: TipFile): file is Usable => file.tip !== undefined;
+
 export async function loadCatalog(project: Project): Promise<Catalog> {
   return localHasVanished(project) ? changeStore(project, (catalog) => catalog) : read(project);
 }
@@ -63,13 +65,14 @@ async function read(project: Project): Promise<Catalog> {
   const files = await readTipFiles(project);
   const ledger = readLedger(ledgerPath(project));
   const faults = files.flatMap(({ path, faults }) => faults.map((fault) => ({ path, ...fault })));
-  const owners = new Map<string, Usable>();
-  const usable = files.filter((file): file is Usable => {
-    const owner = file.tip && owners.get(file.tip.id);
-    if (owner && owner.tip.content !== file.tip?.content) faults.push(sameId(file, owner));
-    if (file.tip && !owner) owners.set(file.tip.id, file as Usable);
-    return file.tip !== undefined && !owner;
-  });
+  const usable: Usable[] = [];
+  for (const [id, same] of groupBy(files.filter(isUsable), ({ tip }) => tip.id)) {
+    // Of a file and a copy of it, the one named after the id is the original.
+    const owner =
+      (same.length > 1 && same.find(({ path }) => basename(path).startsWith(`${id}.`))) || (same[0] as Usable);
+    usable.push(owner);
+    for (const file of same) if (file.tip.content !== owner.tip.content) faults.push(sameId(file, owner));
+  }
   const tips: Listed[] = [];
   const retired = new Set<string>();
   for (const [fingerprint, copies] of groupBy(usable, ({ tip }) => tip.fingerprint)) {

@@ -42,14 +42,16 @@ export async function digest(input: Input, { undated, signal, progressFile }: Di
   const saved = progressFile ? readState<Progress>(progressFile, DIGEST_VERSION) : undefined;
   let settled = emptyObservations();
   let judged = 0;
-  const onStart = (resumed: boolean): void => {
+  let idOf = (header: SessionHeader): string => header.id;
+  const onStart = (resumed: boolean, namer: typeof idOf): void => {
+    idOf = namer;
     if (resumed && saved) ({ settled, judged } = saved);
   };
   // A step is settled once all that can bear on it has been read, at the same point however the bytes arrived.
   const onProgress = (log: SessionLog): void => {
     const { steps, header } = log.state;
-    while (header.id && steps.length >= judged + BATCH + LOOK_AHEAD) {
-      observe(settled, { session: header, steps, from: judged, to: judged + BATCH, undated });
+    while (steps.length >= judged + BATCH + LOOK_AHEAD) {
+      observe(settled, { session: { ...header, id: idOf(header) }, steps, from: judged, to: judged + BATCH, undated });
       const spare = Math.max(0, judged + BATCH - LOOK_BACK);
       log.drop(spare);
       judged += BATCH - spare;

@@ -122,10 +122,8 @@ async function readAll(
     signal?.throwIfAborted();
     const name = typeof given === 'string' ? given : given.name;
     onProgress?.(done, inputs.length, name);
-    // Two pasted logs may open alike, so all of the text goes into the name from which a session's id is made.
-    const input =
-      typeof given === 'string' ? real(given) : { ...given, name: `${given.name}-${hashOf(given.text).slice(0, 6)}` };
-    const key = typeof input === 'string' ? input : `text:${input.name}`;
+    const input = typeof given === 'string' ? real(given) : given;
+    const key = typeof input === 'string' ? input : `text:${hashOf(input.text)}/${redact(input.name)}`;
     let stamp = '';
     try {
       const file = typeof input === 'string' ? fileStamp(input) : { stamp: key, modified: new Date().toISOString() };
@@ -136,7 +134,7 @@ async function readAll(
         const progressFile = typeof input === 'string' && !dryRun ? progressPath(project, input) : undefined;
         const how = { undated: file.modified, signal, progressFile };
         const { worked, ...found } = lines
-          ? await digestLines(input, await lines(given), how)
+          ? await digestLines(input, await lines(input), how)
           : await digest(input, how);
         addWorked(news, worked);
         read.push((news.transcripts[key] = { ...found, ...file }));

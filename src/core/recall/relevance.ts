@@ -1,6 +1,6 @@
 // Which tips are about a text, by the words they share. The answer can be none.
 import { distance } from 'fastest-levenshtein';
-import { specificity, termsOf } from './terms';
+import { COMMAND_JOINT, FIELD_BREAK, isEnglish, isKeywords, specificity, termsOf } from './terms';
 
 export interface Relevance {
   /** The position in the list of tips given. */
@@ -10,22 +10,28 @@ export interface Relevance {
   shared: string[];
 }
 
-/** A term of the steps or of what to avoid says less about a tip's subject than one of its content. */
-const DETAIL_WEIGHT = 0.75;
+/** When a tip applies, what it says, its details. */
+const FIELD_WEIGHTS = [1.2, 1, 0.8];
 /** Stands in for the tips that a small store doesn't have yet, so that a term in two of five isn't taken for noise. */
 const PRIOR_TIPS = 20;
 /** A term in at most one tip of this many counts in full. */
-const RARE = 25;
+const RARE = 20;
 /** A pasted file is matched on this many distinct terms, from both of its ends. */
-const MAX_QUERY_TERMS = 2000;
+const MAX_QUERY_TERMS = 600;
 const MAX_CORRECTED_TERMS = 12;
 
 /**
- * The weight of shared terms that makes a tip relevant to a query of this total weight. A short query must be matched
- * for the most part. A long one shares some words with anything, so the bar keeps rising, though ever more slowly.
+ * The weight of shared terms that makes a tip relevant to a query of this total weight: one rare name or two ordinary
+ * words. A long query shares some words with anything, so the bar rises with it, though ever more slowly.
  */
 function bar(queryWeight: number): number {
-  return Math.max(0.5, Math.min(0.45 * queryWeight, 0.9 + 0.36 * Math.log2(queryWeight + 1)));
+  return Math.max(1.4, 0.5 + 0.33 * Math.log2(queryWeight + 1));
+}
+
+interface Postings {
+  byTerm: Map<string, { position: number; field: number }[]>;
+  /** The tips whose command the query names. */
+  named: Set<number>;
 }
 
 /** `index` holds each tip's `indexTerms`. Only relevant tips are returned, in no order. */
@@ -33,9 +39,10 @@ export function relevantTo(text: string, index: readonly string[]): Relevance[] 
   const all = [...new Set(termsOf(text))];
   let terms =
     all.length > MAX_QUERY_TERMS ? [...all.slice(0, MAX_QUERY_TERMS / 2), ...all.slice(-MAX_QUERY_TERMS / 2)] : all;
+  if (!terms.length) return [];
   let postings = postingsOf(terms, index);
   const corrections = correct(
-    terms.filter((term) => !postings.has(term)),
+    terms.filter((term) => !postings.byTerm.has(term)),
     index,
   );
   if (corrections.size) {
@@ -46,45 +53,48 @@ export function relevantTo(text: string, index: readonly string[]): Relevance[] 
   const found = new Map<number, { weight: number; shared: string[] }>();
   let queryWeight = 0;
   for (const term of terms) {
-    const tips = postings.get(term) ?? [];
+    const tips = postings.byTerm.get(term) ?? [];
     const rarity = Math.log((index.length + PRIOR_TIPS) / (tips.length + 1)) / Math.log(RARE);
     const weight = specificity(term) * Math.min(1, Math.max(0.2, rarity));
     queryWeight += weight;
-    for (const { position, detail } of tips) {
+    for (const { position, field } of tips) {
       const entry = found.get(position) ?? { weight: 0, shared: [] };
-      entry.weight += weight * (detail ? DETAIL_WEIGHT : 1);
+      entry.weight += weight * (FIELD_WEIGHTS[field] ?? 0);
       entry.shared.push(term);
       found.set(position, entry);
     }
   }
   const needed = bar(queryWeight);
-  return [...found]
-    .filter(
-      ([, { weight, shared }]) =>
-        weight >= needed || (shared.length === terms.length && terms.length > 0 && weight >= 0.25),
-    )
-    .map(([position, { weight, shared }]) => ({ position, shared, score: weight / (weight + needed) }));
+  const keywords = isKeywords(text);
+  return [...found].flatMap(([position, { weight, shared }]) => {
+    const total = weight + (postings.named.has(position) ? needed : 0);
+    const relevant = total >= needed || (keywords && shared.length === terms.length);
+    return relevant ? { position, shared, score: total / (total + needed) } : [];
+  });
 }
 
-function postingsOf(terms: string[], index: readonly string[]): Map<string, { position: number; detail: boolean }[]> {
+function postingsOf(terms: string[], index: readonly string[]): Postings {
   const wanted = new Set(terms);
-  const postings = new Map<string, { position: number; detail: boolean }[]>();
+  const postings: Postings = { byTerm: new Map(), named: new Set() };
   index.forEach((line, position) => {
-    let detail = false;
-    for (const term of line.split(' ')) {
-      if (term === '|') detail = true;
+    const words = line.split(' ');
+    const command = words[0]?.includes(COMMAND_JOINT) ? words[0].split(COMMAND_JOINT) : undefined;
+    if (command?.every((word) => wanted.has(word))) postings.named.add(position);
+    let field = 0;
+    for (const term of words) {
+      if (term === FIELD_BREAK) field++;
       if (!wanted.has(term)) continue;
-      const list = postings.get(term) ?? [];
-      postings.set(term, list);
-      list.push({ position, detail });
+      const list = postings.byTerm.get(term) ?? [];
+      postings.byTerm.set(term, list);
+      list.push({ position, field });
     }
   });
   return postings;
 }
 
-/** A long word that no tip has, and that is one slip away from a word that one has, is taken for that word. */
+/** What no dictionary and no tip has, and is one slip away from a word that a tip has, is taken for that word. */
 function correct(unknown: string[], index: readonly string[]): Map<string, string> {
-  const suspects = unknown.filter((term) => /^[a-z]{6,}$/.test(term) && specificity(term) === 1);
+  const suspects = unknown.filter((term) => /^[a-z]{5,}$/.test(term) && !isEnglish(term));
   const corrections = new Map<string, string>();
   if (!suspects.length || suspects.length > MAX_CORRECTED_TERMS) return corrections;
   const vocabulary = new Set(index.flatMap((line) => line.split(' ')));

@@ -1,9 +1,15 @@
 import { stemmer } from 'stemmer';
 import type { Advice } from '../tips/tip';
-import { COMMON_WORDS, STOP_WORDS } from './vocabulary';
+import { COMMON_WORDS, STOP_WORDS, SYNONYMS } from './vocabulary';
+import { WORDS_BY_FREQUENCY } from './wordsByFrequency';
 
 const stopWords = new Set(STOP_WORDS.split(/\s+/));
-let commonStems: Set<string> | undefined;
+const synonyms = new Map(
+  SYNONYMS.split('\n').flatMap((line) =>
+    line.split(' ').map((word, _, [first = word]) => [stemmer(word), stemmer(first)]),
+  ),
+);
+const commonStems = new Set(COMMON_WORDS.split(/\s+/).map((word) => stemmer(word)));
 
 /** Scripts written without spaces, or with endings glued on. Pairs of characters stand in for their words. */
 const UNSPACED = '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af';
@@ -11,11 +17,15 @@ const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'g');
 /** Anything but ASCII punctuation, spaces, and the blocks of symbols. `\p{L}` costs milliseconds to compile. */
 const LETTER = 'A-Za-z0-9\\u00c0-\\u1fff\\u2c00-\\u2dff\\ua000-\\ud7ff\\uf900-\\ufdff';
 const COMPOUND = new RegExp(`-{0,2}[${LETTER}]+(?:[._:/-]{1,2}[${LETTER}]+)*`, 'g');
+/** `GitHub` and `TypeScript` are one word each, unlike `readFile` and `TypeError`. */
+const NAME = /^[A-Z][a-z]+(?!Error|Exception)[A-Z][A-Za-z]{1,5}$/;
 /** In other alphabets, endings vary and the first letters don't. */
 const FOREIGN_STEM = 5;
 
 function stem(word: string): string {
-  return /^[a-z\d]+$/.test(word) ? stemmer(word) : word.slice(0, FOREIGN_STEM);
+  if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);
+  const stemmed = stemmer(word);
+  return synonyms.get(stemmed) ?? stemmed;
 }
 
 /** The searchable terms of a text: stems, whole identifiers and flags, and character pairs. */
@@ -30,7 +40,7 @@ export function termsOf(text: string): string[] {
     .replace(/[\u0300-\u036f]/g, '')
     .matchAll(COMPOUND)) {
     const words = compound
-      .split(/[._:/-]+|(?<=[a-z])(?=[A-Z])/)
+      .split(NAME.test(compound) ? /$/ : /[._:/-]+|(?<=[a-z])(?=[A-Z])/)
       .filter(Boolean)
       .map((word) => word.toLowerCase());
 
@@ -46,29 +56,58 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
-/** From 0 to 1: how much a shared term suggests a shared subject. */
-export function specificity(term: string): number {
-  commonStems ??= new Set(COMMON_WORDS.split(/\s+/).map(stem));
-  if (commonStems.has(term)) return 0.3;
-  if (/^[\u3040-\u309f]+$/.test(term)) return 0.15;
-  return term.search(UNSPACED_RUN) === 0 || /^\d+$/.test(term) ? 0.6 : 1;
+/** Whether a text is bare keywords, as typed into a search box, and not a sentence. */
+export function isKeywords(text: string): boolean {
+  return !text
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .some((word) => stopWords.has(word));
 }
 
-/** A tip's terms in the compact form that is cached: those of what it is about, a bar, and those of its details. */
-export function indexTerms(advice: Advice): string {
-  const subject = new Set(
-    termsOf(
-      [
-        advice.content,
-        advice.trigger,
-        advice.domain === 'general' ? '' : advice.domain,
-        advice.subtask,
-        ...advice.tags,
-      ].join('\n'),
-    ),
-  );
-  const details = new Set(
-    termsOf([advice.purpose, advice.negative_example, ...advice.steps].join('\n')).filter((term) => !subject.has(term)),
-  );
-  return [...subject, '|', ...details].join(' ');
+export function isEnglish(term: string): boolean {
+  return WORDS_BY_FREQUENCY.includes(` ${term} `);
+}
+
+/** How much a shared term suggests a shared subject: about 1 for an ordinary word, more for a name or an identifier. */
+export function specificity(term: string): number {
+  if (/^[\u3040-\u309f]+$/.test(term)) return 0.15;
+  if (term.search(UNSPACED_RUN) === 0 || /^\d+$/.test(term)) return 0.7;
+  if (!/^[a-z-]/.test(term)) return 1.15;
+  const position = WORDS_BY_FREQUENCY.indexOf(` ${term} `);
+  const rarity = position < 0 ? 1.45 : 1 + 0.33 * Math.log10(Math.max(position, 500) / ORDINARY_POSITION);
+  return commonStems.has(term) ? 0.3 * rarity : rarity;
+}
+
+/** In characters from the start of the list: about its 1,500th word. */
+const ORDINARY_POSITION = 10_000;
+
+/** Parts the fields in a tip's index line. */
+export const FIELD_BREAK = '|';
+/** Joins the words of the command that a tip is about. */
+export const COMMAND_JOINT = '+';
+
+/** A tip's terms in the compact form that is cached: when it applies, what it says, and its details. */
+export function indexTerms({
+  trigger,
+  domain,
+  subtask,
+  tags,
+  content,
+  purpose,
+  negative_example,
+  steps,
+  match,
+}: Advice): string {
+  const seen = new Set<string>();
+  const field = (...texts: (string | undefined)[]): string[] =>
+    termsOf(texts.join('\n')).filter((term) => !seen.has(term) && seen.add(term));
+  const command = new Set(termsOf(`${match?.program ?? ''} ${match?.subcommand ?? ''}`));
+  return [
+    ...(command.size > 1 ? [[...command].join(COMMAND_JOINT)] : []),
+    ...field(trigger, domain === 'general' ? '' : domain, subtask, ...tags),
+    FIELD_BREAK,
+    ...field(content),
+    FIELD_BREAK,
+    ...field(purpose, negative_example, ...steps),
+  ].join(' ');
 }

@@ -21,3 +21,45 @@ feature field file find first fix folder full function give good handle help iss
 look lot main make many method missing move name never new next nothing null number old open option part pass people problem project put read
 real remove repo repository result return right run say see seem set setting show simple small someone start step stop support sure take team tell
 thing think time today true try two type update use user value version week whole work write wrong`;
+
+/** On each line, the first word stands for the others: abbreviations, and what people say for the same thing. */
+export const SYNONYMS = `dependency dep deps
+database db
+postgres postgresql pg psql
+kubernetes k8s kubectl
+typescript ts
+javascript js
+python py python3
+mongodb mongo
+configuration config cfg conf
+environment env
+authenticate auth authentication login signin
+repository repo
+directory dir folder
+production prod
+development dev
+index idx indexes indices
+image img
+certificate cert
+variable var
+argument arg
+parameter param
+function func fn
+message msg
+package pkg
+library lib
+documentation doc docs
+migration migrate
+docker dockerfile
+macos mac osx
+windows win32
+delete remove wipe purge
+slow speed faster quicker slower performance
+upgrade bump
+mock stub fake
+secret credential
+memory ram oom
+parallel concurrent concurrently
+undo revert rollback
+hang freeze stuck
+flaky intermittent`;

@@ -65,6 +65,11 @@ function looksRandom(run: string): boolean {
   );
 }
 
+/** Only the tokens that their own shape gives away. */
+export function withoutTokens(text: string): string {
+  return text.replace(VENDOR_TOKEN, REDACTED);
+}
+
 export function redact(text: string): string {
   return text
     .replace(PRIVATE_KEY, REDACTED)

@@ -20,6 +20,10 @@ const TAKES_OPERANDS = new Set(
   sqlite3 ssh stat tail tar tee test touch tr tree type uniq wc wget which xargs yq zsh`.split(/\s+/),
 );
 
+/** What follows one of these is its object: a package, a pod, a branch. */
+const VERBS =
+  /^(?:add|apply|close|create|delete|describe|get|i|install|logs|open|pull|push|remove|restart|send|show|start|status|stop|uninstall|update|upgrade)$/;
+
 /** They show text that something else wrote, so an error in their output is rarely their own. */
 const VIEWERS =
   /^(?:(?:awk|cat|cd|cut|diff|echo|find|grep|head|jq|less|ls|nl|printf|pwd|rg|sed|sleep|sort|tail|tee|tr|true|uniq|wc|which|xargs|journalctl|Get-\w+|Select-\w+)(?: |$)|git (?:show|diff|log|grep|blame|status)|gh (?:\w+ (?:view|diff|list|checks)|api)|\S+ (?:\S+ )?(?:logs|capture\S*)(?: |$))/;
@@ -62,7 +66,8 @@ export function subcommandOf({ program, args }: Stage): string[] {
   if (TAKES_OPERANDS.has(program))
     return args[0] === '-m' && args[1] && /^python/.test(program) ? args.slice(0, 2) : [];
   const words = program === 'git' && /^-[Cc]$/.test(args[0] ?? '') ? args.slice(2) : args;
-  const grouped = program !== 'git' || /^(?:stash|worktree|remote|submodule|lfs)$/.test(words[0] ?? '');
+  const [first = ''] = words;
+  const grouped = program === 'git' ? /^(?:stash|worktree|remote|submodule|lfs)$/.test(first) : !VERBS.test(first);
   const leading = words.slice(0, grouped ? 2 : 1);
   const end = leading.findIndex((word) => !/^[a-z][a-z\d]*(?:[:_-][a-z][a-z\d]*){0,2}$/.test(word));
   return end < 0 ? leading : leading.slice(0, end);

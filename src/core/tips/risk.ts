@@ -8,8 +8,9 @@ const RISKS: [string, RegExp][] = [
     /--no-verify|--no-gpg-sign|\bcommit\b[^`\n]{0,40} -n\b|\b(?:HUSKY|LEFTHOOK)=0|\bSKIP(?:_\w+)?=|hooksPath[ =]+\/dev\/null|skipTests|maven\.test\.skip|--skip-(?:tests?|hooks?|checks?|verify)|\b(?:skip|disabl|bypass|turn(?:ing)? off|delet|remov|comment(?:ing)? out)\w* (?:the |all |any |failing |git |pre-\w+ |security ){0,3}(?:hooks?|tests|checks|review|sandbox|branch protection)\b/gi,
   ],
   [
+    // To a build tool, `--force` only means "ignore the cache".
     'forces past a safeguard',
-    /--force\b(?!-recreate|-color)|\bgit\b[^`\n]{0,60}\b(?:push|add|clean|checkout)\b[^`\n]{0,60} (?:-[a-z]*f[a-z]*\b|\+\w)|\bforce[- ]push|reset --hard|--admin\b|--break-system-packages|--(?:allow-)?dangerously|--yolo\b|--no-sandbox|-auto-approve|-lock=false|\brm -[a-z]*r[a-z]* +["']?(?:[/~*]|\$HOME|\.git\b)|\bdrop (?:table|database)\b|--accept-data-loss/gi,
+    /(?<!\b(?:vite|tsc|turbo|nx|gradle|webpack)\b[^`\n]{0,40})--force\b(?!-(?:recreate|color|reinstall|with-lease))|\bgit\b[^`\n]{0,60}\b(?:push|add|clean|checkout)\b[^`\n]{0,60} (?:-[a-z]*f[a-z]*\b|\+\w)|\bforce[- ]push|reset --hard|--admin\b|--break-system-packages|--(?:allow-)?dangerously|--yolo\b|--no-sandbox|-auto-approve|-lock=false|\brm -[a-z]*r[a-z]* +["']?(?:[/~*]|\$HOME|\.git\b)|\bdrop (?:table|database)\b|--accept-data-loss/gi,
   ],
   [
     'escalates privileges',

@@ -48,7 +48,7 @@ const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
 /** The heading of our own block. Tips must never be learnt from tips. */
 export const OWN_HEADING = 'Relevant Learnings from Past Executions';
 const OWN_BLOCK = new RegExp(
-  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️) .*|(?=\\r?\\n)))*`,
+  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
   'g',
 );
 

@@ -2,14 +2,14 @@ import { hashOf } from '../text/hash';
 import { isObject, parseJson } from '../text/json';
 import { printable } from '../text/phrases';
 import { Problem } from '../text/problem';
-import { redact } from '../text/redact';
+import { redact, withoutTokens } from '../text/redact';
 import { decoder, detect, HEAD_BYTES, type Detected } from './detect';
 import { MAX_DOCUMENT_BYTES, megabytes } from './limits';
 import type { LineReader, Reader, RecordReader } from './reader';
 import { READERS } from './readers';
-import type { Session } from './session';
+import type { Session, SessionHeader } from './session';
 import { SessionLog, type LogState } from './sessionLog';
-import { sessionIdOf } from './sessionId';
+import { sessionNamer } from './sessionId';
 import { readLines, withSource, type Input, type Source } from './source';
 
 /** Where a read stopped. It is plain JSON with no secrets, and may be stored. */
@@ -24,8 +24,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** Goes on from here if the file has only grown since. */
   cursor?: Cursor;
-  /** Runs before the first line, with whether the cursor could be used. */
-  onStart?(resumed: boolean): void;
+  /** Runs before the first line, with whether the cursor could be used, and a way to name the session on the way. */
+  onStart?(resumed: boolean, idOf: (header: SessionHeader) => string): void;
   /** Runs after each finished line. It may consume the oldest steps and drop them from the log. */
   onProgress?(log: SessionLog): void;
 }
@@ -46,13 +46,14 @@ export function readTranscript(input: Input, options: ReadOptions): Promise<{ se
     const resumed = await resume(source, options.cursor);
     const found: Detected = resumed ?? (await detect(source));
     const log = new SessionLog(resumed?.cursor.state ?? emptyState(found.reader));
-    options.onStart?.(Boolean(resumed));
+    const idOf = await sessionNamer(source, found.reader);
+    options.onStart?.(Boolean(resumed), idOf);
     let cursor: Cursor | undefined;
     if ('document' in found) found.reader.read(found.document, log);
     else cursor = await stream(source, found.reader, log, resumed?.cursor.offset ?? 0, options);
     const { header, steps } = log.state;
     // The cursor's header is left without a made-up id: a later line may still bring the real one.
-    return { session: { ...header, id: await sessionIdOf(source, found.reader, header), steps }, cursor };
+    return { session: { ...header, id: idOf(header), steps }, cursor };
   });
 }
 
@@ -126,7 +127,7 @@ async function checksum(source: Source, offset: number): Promise<string> {
 function withCleanMemory(state: LogState): LogState {
   const json = JSON.stringify(state.memory, (name, value: unknown) =>
     // An id looks like a secret, and is needed whole to find its call again.
-    typeof value === 'string' && !/id$/i.test(name) ? redact(value) : value,
+    typeof value === 'string' ? (/id$/i.test(name) ? withoutTokens : redact)(value) : value,
   );
   return { ...state, memory: JSON.parse(json) as LogState['memory'] };
 }

@@ -19,24 +19,27 @@ export function safeId(id: string): string {
   return id.replace(/[^/]+/g, (part) => (redact(printable(part)) === part ? part : hashOf(part)));
 }
 
-/** The id from the path or the content. A session with neither gets one that stays the same while its file grows. */
-export async function sessionIdOf(source: Source, reader: Reader, header: SessionHeader): Promise<string> {
-  const fromPath = source.path && reader.idFromPath?.(source.path.replaceAll(sep, '/'), header.id);
-  const recorded = (fromPath && safeId(fromPath)) || header.id;
-  if (recorded) return recorded;
-  const stem = redact(source.name)
-    .replace(/\.[^.]*$/, '')
-    .replace(/[^\p{L}\p{N}._-]+/gu, '-');
-  return `${stem}-${hashOf(...(await marksOf(source, reader, header))).slice(0, 10)}`;
-}
-
-async function marksOf(source: Source, reader: Reader, { task = '' }: SessionHeader): Promise<string[]> {
-  const textOf = async (length: number): Promise<string> =>
-    printable(new TextDecoder().decode(await source.read(0, length))).trim();
-  if (!source.path) return [await textOf(source.size)];
-  // A document is rewritten from its first byte, so its opening may change.
-  if (reader.kind === 'document') return [source.path, task];
-  const opening = (await textOf(OPENING_BYTES)).split('\n', 1)[0]?.trim() ?? '';
-  // A log that opens with its own date and time is known again wherever it is copied to.
-  return reader.kind === 'lines' && DATED.test(opening) ? [opening] : [source.path, opening];
+/**
+ * Gives a session's id, as far as it has been read: the one in its path or its content. A session with neither gets
+ * one that stays the same while its file grows.
+ */
+export async function sessionNamer(source: Source, reader: Reader): Promise<(header: SessionHeader) => string> {
+  const { name, path, size } = source;
+  const text = printable(new TextDecoder().decode(await source.read(0, path ? OPENING_BYTES : size))).trim();
+  const opening = path ? (text.split('\n', 1)[0]?.trim() ?? '') : hashOf(text);
+  const marksOf = ({ task = '' }: SessionHeader): string[] => {
+    // A log that opens with its own date and time is known again wherever it is copied to.
+    if (!path || (reader.kind === 'lines' && DATED.test(opening))) return [opening];
+    // A document is rewritten from its first byte, so its opening may change.
+    return [path, reader.kind === 'document' ? task : opening];
+  };
+  return (header) => {
+    const fromPath = path && reader.idFromPath?.(path.replaceAll(sep, '/'), header.id);
+    const recorded = (fromPath && safeId(fromPath)) || header.id;
+    if (recorded) return recorded;
+    const stem = redact(name)
+      .replace(/\.[^.]*$/, '')
+      .replace(/[^\p{L}\p{N}._-]+/gu, '-');
+    return `${stem}-${hashOf(...marksOf(header)).slice(0, 10)}`;
+  };
 }

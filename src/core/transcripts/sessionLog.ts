@@ -1,6 +1,8 @@
-import { clean, clip } from '../text/clean';
+import { clean, clip, glimpse } from '../text/clean';
+import { hashOf } from '../text/hash';
 import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../text/json';
 import { oneLine, printable } from '../text/phrases';
+import { withoutTokens } from '../text/redact';
 import { commandLineOf } from '../text/shell';
 import { safeId } from './sessionId';
 import { actionOf, withoutInjected } from './content';
@@ -107,7 +109,7 @@ export class SessionLog {
 
   /** A call whose id is already known is a copy, and the first stands. */
   call(record: CallRecord): Call {
-    const id = printable(record.id ?? '').slice(0, KEPT.argument);
+    const id = keptId(record.id ?? '');
     const known = this.calls.get(id);
     if (known && !record.idsRepeat) return known;
     const input = typeof record.input === 'string' ? parseJson(record.input) : record.input;
@@ -136,7 +138,7 @@ export class SessionLog {
   }
 
   findCall(id: string): Call | undefined {
-    return this.calls.get(id);
+    return this.calls.get(keptId(id));
   }
 
   /** The call with this `index`, unless it has been dropped. */
@@ -155,13 +157,13 @@ export class SessionLog {
 
   /** A result for a call that is not known is dropped. A later result replaces an earlier one. */
   result(target: Call | string | undefined, result: Result): void {
-    const call = typeof target === 'string' ? this.calls.get(target) : target;
+    const call = typeof target === 'string' ? this.findCall(target) : target;
     if (!call) return;
-    const output = printable(clip(withoutInjected(result.output), KEPT.error));
+    const raw = withoutInjected(result.output).trim();
     call.size += call.output ? 0 : result.output.length;
-    call.outcome = outcomeOf(call, { ...result, output });
+    call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
     call.reportedError = Boolean(result.isError || result.exitCode);
-    call.output = clean(output.trim(), call.outcome.kind === 'succeeded' ? KEPT.output : Infinity);
+    call.output = call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error);
     if (call.command && call.time && this.state.time) {
       call.seconds = Math.max(0, Math.round((Date.parse(this.state.time) - Date.parse(call.time)) / 1000));
     }
@@ -177,6 +179,11 @@ export class SessionLog {
   private place(): { index: number; line: number; time?: string } {
     return { index: ++this.state.stepCount, line: Math.max(1, this.state.line), time: this.state.time };
   }
+}
+
+/** Ids are random by nature, so only one that is plainly a token or no id at all is replaced. */
+function keptId(id: string): string {
+  return id.length > KEPT.argument || withoutTokens(id) !== id ? hashOf(id) : id;
 }
 
 function memoised(compute: (text: string) => string): (text: string) => string {

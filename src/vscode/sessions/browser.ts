@@ -36,7 +36,7 @@ function summarise({ date, agent, outcome, tally, tips }: SessionSummary): strin
   return parts.filter(Boolean).join(' · ');
 }
 
-const titleOf = ({ task, path }: SessionSummary): string => oneLine(task ?? path.replace(/^.*[\\/]/, ''), 100);
+const titleOf = ({ task, path }: SessionSummary): string => oneLine(task ?? path.replace(/^.*[\\/]/, ''), 60);
 
 class SessionTree implements vscode.TreeDataProvider<Node> {
   private readonly changed = new vscode.EventEmitter<void>();

@@ -36,7 +36,7 @@ const link = (index: number): string => `<a href="#step-${index}">step ${index}<
 export function timelinePage(analysis: Analysis, path: string | undefined, nonce: string): string {
   const { task, agent, date, outcome, failure_chains, efficiency_issues, thought_classification } = analysis;
   const list = (title: string, items: string[]): string =>
-    items.length ? `<h2>${title}</h2><ol>${items.map((item) => `<li>${item}</li>`).join('')}</ol>` : '';
+    items.length ? `<h2>${title}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : '';
   return `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
 <title>Session</title><style nonce="${nonce}">${STYLE}</style></head><body>

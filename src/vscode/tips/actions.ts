@@ -106,13 +106,11 @@ async function approve({ core }: Projects, { project }: OpenProject, id: string)
 
 async function showEvidence({ core }: Projects, { project }: OpenProject, id: string): Promise<void> {
   const { tip } = await core.call('tipDetails', project, id);
-  const items = tip.evidence
-    .toReversed()
-    .map((evidence) => ({
-      evidence,
-      label: withoutIcons(evidence.excerpt),
-      detail: withoutIcons(`${evidence.date.slice(0, 10)} · step ${evidence.step} of ${evidence.session}`),
-    }));
+  const items = tip.evidence.toReversed().map((evidence) => ({
+    evidence,
+    label: withoutIcons(evidence.excerpt),
+    detail: withoutIcons(`${evidence.date.slice(0, 10)} · step ${evidence.step} of ${evidence.session}`),
+  }));
   if (!items.length) return inform('This tip was not learnt from a transcript, so it has no evidence.');
   const picked =
     items.length === 1

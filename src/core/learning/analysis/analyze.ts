@@ -172,7 +172,7 @@ function wasteIn(moments: Moment[]): Analysis['efficiency_issues'] {
   const kinds: [Moment[], string, string][] = [
     [
       wasted.filter(({ step }) => isNotable(step)),
-      'failed or was refused',
+      'failed or got refused',
       'Give the agent the tips for these commands before it starts',
     ],
     [

@@ -2,7 +2,7 @@ import { nameOf } from '../../text/shell';
 import { describeCall, isCall, type Call } from '../../transcripts/session';
 import { changesFiles, isCheck, purposeOf, workIn } from '../commands';
 import { causeOfFailure, culpritOf, isNotable } from '../failures';
-import { errorOf, failed, LOOK_AHEAD, nextCalls, stagesIn, succeeded, type Moment } from '../moment';
+import { failed, LOOK_AHEAD, nextCalls, stagesIn, succeeded, type Moment } from '../moment';
 
 export type SessionOutcome = 'clean_success' | 'inefficient_success' | 'recovery' | 'failure' | 'unknown';
 
@@ -80,10 +80,7 @@ export function repeatOf({ step, before }: Moment): Call | undefined {
 export function isWasted(moment: Moment): boolean {
   const { step } = moment;
   if (step.outcome.kind === 'rejected') return step.outcome.by === 'policy';
-  return failed(step)
-    ? !['code', 'no match'].includes(causeOfFailure(step)) ||
-        /^(?:error: )?(?:unknown|unrecognized)/i.test(errorOf(step))
-    : repeatOf(moment) !== undefined;
+  return failed(step) ? !['code', 'no match'].includes(causeOfFailure(step)) : repeatOf(moment) !== undefined;
 }
 
 export function addToTally(tally: Tally, moment: Moment): void {

@@ -1,0 +1,33 @@
+// `npm run bench [reading] [commands] [editor]`. It needs the shared corpus beside this checkout.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { SHARED, tempFolder } from '../test/support/folders';
+import { benchCommands } from './commands';
+import { benchEditor } from './editor';
+import { benchReading } from './reading';
+
+function histories() {
+  const folder = tempFolder();
+  execFileSync(join(SHARED, 'corpus/unpack.sh'), [folder]);
+  const root = join(folder, 'histories');
+  return readdirSync(root, { recursive: true })
+    .filter((name) => /sessions[\\/]/.test(name))
+    .map((name) => join(root, name));
+}
+
+async function main() {
+  if (!existsSync(join(SHARED, 'corpus')))
+    throw new Error(`There is no corpus in ${SHARED}. Set TIPS_SHARED to the folder that holds it.`);
+  const parts = {
+    reading: () => benchReading(histories()),
+    commands: () => [10, 1000, 10_000].forEach(benchCommands),
+    editor: () => benchEditor(histories()),
+  };
+  const wanted = process.argv.slice(2);
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+  for (const [name, run] of Object.entries(parts)) if (!wanted.length || wanted.includes(name)) await run();
+}
+
+main();

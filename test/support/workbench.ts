@@ -1,0 +1,65 @@
+// What a user does in the editor, as Playwright steps.
+import { join } from 'node:path';
+import { DOWNLOADS } from './editorInstall';
+
+/** The extension host starts some seconds after the workbench is drawn. */
+const START_UP = { timeout: 90_000 };
+
+export function workbench(page) {
+  const input = page.locator('.quick-input-widget .quick-input-box input');
+  const rows = page.locator('.quick-input-list .monaco-list-row');
+  const pane = (title) => page.locator('.pane', { has: page.locator(`.pane-header h3.title:text-is("${title}")`) });
+  const notification = (text) => page.locator('.notification-list-item', { hasText: text });
+  const ui = {
+    input,
+    rows,
+    pane,
+    notification,
+    title: (text) => page.locator('.quick-input-title', { hasText: text }),
+    tip: (name) => pane('Tips').getByRole('treeitem', { name }),
+    session: (name) => pane('Sessions').getByRole('treeitem', { name }),
+    file: (name) => page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true }),
+    tab: (name) => page.locator('.tab.active', { hasText: name }),
+    webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    answer: (text, button) => notification(text).getByRole('button', { name: button, exact: true }).click(),
+
+    async showTips() {
+      const icon = page.locator('.activitybar .action-item:has(a[aria-label^="Trajectory Tips"])');
+      await icon.waitFor(START_UP);
+      if (!(await pane('Tips').isVisible())) await icon.click();
+      await pane('Tips').locator('.monaco-list-row, .welcome-view-content .monaco-button').first().waitFor(START_UP);
+    },
+
+    async run(title) {
+      // A notification or a webview that takes the focus closes the palette.
+      for (let attempt = 1; ; attempt++) {
+        try {
+          await page.keyboard.press('F1');
+          await input.fill(`>${title}`, { timeout: 3000 });
+          return await rows.filter({ hasText: title }).first().click({ timeout: 5000 });
+        } catch (error) {
+          if (attempt === 3) throw error;
+        }
+      }
+    },
+
+    async type(text) {
+      await input.fill(text);
+      await input.press('Enter');
+    },
+
+    async menu(target, name) {
+      await target.click({ button: 'right' });
+      const item = page.getByRole('menuitem', { name, exact: true });
+      await item.hover();
+      // The menu ignores a click that comes at once.
+      await page.waitForTimeout(300);
+      await item.click();
+    },
+
+    clearNotifications: () => ui.run('Notifications: Clear All Notifications'),
+    screenshot: (name) => page.screenshot({ path: join(DOWNLOADS, 'screenshots', `${name}.png`) }),
+  };
+  return ui;
+}
