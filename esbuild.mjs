@@ -6,6 +6,10 @@ const ENTRIES = {
   extension: 'src/extension.ts',
   worker: 'src/vscode/worker/main.ts',
   cli: 'src/cli/main.ts',
+  // Node parses a whole file before it runs any of it, so each command is a bundle of only what it needs.
+  ...Object.fromEntries(
+    readdirSync('src/cli/commands').map((file) => [`cli-${file.replace('.ts', '')}`, `src/cli/commands/${file}`]),
+  ),
 };
 
 /** Large libraries get files of their own. The bundles share them, and a command that needs none parses none. */
@@ -29,9 +33,13 @@ const common = {
   supported: { 'dynamic-import': false },
 };
 
-const useVendored = {
-  name: 'use-vendored',
+const useOtherBundles = {
+  name: 'use-other-bundles',
   setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/commands\/\w+$/ }, ({ path }) => ({
+      path: `./cli-${path.split('/').at(-1)}.js`,
+      external: true,
+    }));
     bundler.onResolve({ filter: /^[a-z@]/ }, ({ path }) =>
       path in VENDORED ? { path: `./vendor/${VENDORED[path]}.js`, external: true } : undefined,
     );
@@ -77,7 +85,7 @@ const ours = {
   entryPoints: ENTRIES,
   outdir: 'dist',
   external: ['vscode'],
-  plugins: [useVendored, inlineWordList],
+  plugins: [useOtherBundles, inlineWordList],
   sourcemap: process.argv.includes('--watch'),
 };
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([vendored, await build(ours)]));

@@ -11,6 +11,8 @@ export function once(args, options = {}) {
   const { status, stderr } = spawnSync(process.execPath, args, {
     stdio: ['ignore', 'ignore', 'pipe'],
     maxBuffer: 2 ** 28,
+    // Variables such as NODE_EXTRA_CA_CERTS slow Node's start, and would flatter whatever ran without them.
+    env: { PATH: process.env.PATH },
     ...options,
   });
   if (status !== 0) throw new Error(`${args.slice(0, 3).join(' ')} exited ${status}: ${stderr}`);

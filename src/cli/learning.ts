@@ -3,7 +3,6 @@ import { describeBlindAgents, describeFailure, describeLearnt, describeRead } fr
 import { allowAgentFolders, describeFound, mayReadAgentFolders, searchAgentFolders } from '../core/project/discover';
 import { misleadingInstructions } from '../core/project/instructionFiles';
 import { learn, type LearnReport } from '../core/project/learn';
-import { loadCatalog } from '../core/project/catalog';
 import type { Project } from '../core/project/project';
 import { sectionLines } from '../core/project/section';
 import type { RecurringFailure } from '../core/project/sessions';
@@ -50,15 +49,11 @@ export function tipLines({ created, strengthened }: LearnReport): string[] {
 }
 
 /** What was read, what came of it, and what failed. */
-export async function summaryLines(
-  project: Project,
-  report: LearnReport,
-  tips: string[] = tipLines(report),
-): Promise<string[]> {
+export function summaryLines(project: Project, report: LearnReport, tips: string[] = tipLines(report)): string[] {
   const { created, strengthened, known, skipped, failures } = report;
   const [first] = failures;
   const noTips = !created.length && !strengthened.length && !known.length;
-  const misleading = noTips ? [] : misleadingInstructions(project, await loadCatalog(project));
+  const misleading = misleadingInstructions(project, [...created, ...strengthened, ...known]);
   return [
     `${describeRead(report)} ${describeLearnt(report)}`.trim(),
     ...tips,

@@ -15,10 +15,12 @@ const MAX_PROBLEMS = 5;
 
 export function registerCopyInjection(context: vscode.ExtensionContext, projects: Projects): void {
   registerCommands(context, {
-    copyInjection: async (from: unknown, task: unknown) =>
-      new BlockPicker(projects.core, await projects.choose(from instanceof vscode.Uri ? from : undefined)).show(
-        typeof task === 'string' ? task : selectedText(),
-      ),
+    async copyInjection(from: unknown, task: unknown) {
+      const open = await projects.choose(from instanceof vscode.Uri ? from : undefined);
+      const picker = new BlockPicker(projects.core, open);
+      await projects.refresh(open);
+      await picker.show(typeof task === 'string' ? task : selectedText());
+    },
   });
 }
 

@@ -146,7 +146,7 @@ describe('the store, through the command', () => {
     run.child.kill('SIGKILL');
     await run.done;
     mkdirSync(join(box.store, '.lock'), { recursive: true });
-    box.put('.tips/tip-1.yaml.12345678', 'id: half');
+    box.put('.tips/tip-1.yaml.123-0.tmp', 'id: half');
     const { status, stderr } = box.try(['import', ...paths]);
     assert.equal(status, 0, stderr);
     assert.deepEqual(

@@ -14,7 +14,7 @@ export async function run(file: string, options: LearnFlags & { json?: boolean }
     `Outcome: ${report.outcome}`,
     `Extracted ${report.created.length} tip(s)`,
     ...report.created.map((tip) => tipText(tip)),
-    ...(await summaryLines(project, report, tipLines({ ...report, created: [] }))),
+    ...summaryLines(project, report, tipLines({ ...report, created: [] })),
     options.dryRun && 'This was a dry run: nothing was saved.',
   );
 }

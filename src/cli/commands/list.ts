@@ -10,7 +10,9 @@ export async function run(
   const filter = { ...filterFrom(options), status: options.status, since: options.since && isoDate(options.since) };
   const tips = filterTips((await loadTips()).tips, filter);
   const countBy = (field: 'category' | 'domain'): object =>
-    Object.fromEntries([...groupBy(tips, ({ tip }) => tip[field])].map(([name, group]) => [name, group.length]));
+    Object.fromEntries(
+      [...groupBy(tips, ({ summary }) => summary[field])].map(([name, group]) => [name, group.length]),
+    );
   if (options.stats) printJson({ total: tips.length, byCategory: countBy('category'), byDomain: countBy('domain') });
   else if (options.json) printJson(tips.map(tipJson));
   else printLines([...tips.map(({ tip }) => tipText(tip)), `Total: ${tips.length}`]);

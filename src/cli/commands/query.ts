@@ -4,12 +4,11 @@ import { filterFrom, loadTips, positive, tipJson, tipText, type FilterOptions } 
 
 export async function run(task: string, options: FilterOptions & { top: string; json?: boolean }): Promise<void> {
   const { method, results } = searchTips(await loadTips(), { task }, filterFrom(options), positive(options.top));
-  if (options.json)
-    printJson({ method, results: results.map((result) => ({ score: result.score, ...tipJson(result) })) });
+  if (options.json) printJson({ method, results: results.map(({ found, score }) => ({ score, ...tipJson(found) })) });
   else
     print(
       `Method: ${method}`,
-      ...results.map(({ tip, score }) => tipText(tip, score)),
+      ...results.map(({ found, score }) => tipText(found.tip, score)),
       !results.length && 'No tip applies.',
     );
 }

@@ -21,7 +21,7 @@ export async function run(options: {
   if (options.json) return printJson({ ...report, unread: report.unread.length });
   const nothing = !report.sessions && !report.unread.length;
   print(
-    ...(report.sessions ? await summaryLines(project, report) : []),
+    ...(report.sessions ? summaryLines(project, report) : []),
     report.unread.length > 0 && `${describeFound(report.unread)} To learn from them, run: tips scan --yes`,
     nothing &&
       "No session of this project was found, in the workspace or in any agent's folder. To learn from a file elsewhere, run: tips import FILE",

@@ -18,11 +18,7 @@ export async function run(options: { yes?: boolean }): Promise<void> {
     },
     onLearnt(report) {
       warnOfUnreadable(report);
-      if (first)
-        summaryLines(project, report).then(
-          (lines) => print(...lines, 'Watching for more. Press Ctrl+C to stop.'),
-          onError,
-        );
+      if (first) print(...summaryLines(project, report), 'Watching for more. Press Ctrl+C to stop.');
       else if (tipLines(report).length) print(...tipLines(report));
       first = false;
     },

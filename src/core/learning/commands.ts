@@ -1,7 +1,7 @@
 // What a shell command is for.
-import { flagsOf, isViewer, nameOf, subcommandOf, textOf, type Stage } from '../text/shell';
+import { flagsOf, isViewer, textOf, type Stage } from '../text/shell';
 import type { Call } from '../transcripts/session';
-import { stagesIn } from './moment';
+import { perCall, stagesIn } from './moment';
 
 export type Purpose = 'test' | 'lint' | 'build' | 'install';
 
@@ -23,9 +23,7 @@ export function purposeOf(stage: Stage): Purpose | undefined {
   // `npm --prefix web test`: the subcommand can stand behind flags.
   const name = isViewer(stage)
     ? ''
-    : [nameOf(stage), ...(subcommandOf(stage).length ? [] : stage.args.filter((arg) => /^[a-z:]+$/.test(arg)))].join(
-        ' ',
-      );
+    : [stage.name, ...(stage.subcommand.length ? [] : stage.args.filter((arg) => /^[a-z:]+$/.test(arg)))].join(' ');
   return PURPOSES.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
@@ -59,11 +57,11 @@ export function hasFallback(call: Call): boolean {
 }
 
 /** The stages that do something, as opposed to moving about and showing things. */
-export function workIn(call: Call): Stage[] {
-  return stagesIn(call).filter(
+export const workIn = perCall((call) =>
+  stagesIn(call).filter(
     (stage) => !isViewer(stage) && !/^(?:export|set|source|command|test|\[|Set-Location)$/.test(stage.program),
-  );
-}
+  ),
+);
 
 export function changesFiles(call: Call): boolean {
   if (call.action === 'edit' || /^(?:Task|Agent)$/.test(call.tool)) return true;
@@ -73,7 +71,7 @@ export function changesFiles(call: Call): boolean {
       isInlineScript(stage) ||
       /^(?:mv|cp|rm|patch|tee|apply_patch)$/.test(stage.program) ||
       (stage.program === 'sed' && flagsOf(stage).includes('-i')) ||
-      /^git (?:stash|checkout|restore|reset|pull|rebase|merge|apply|switch)/.test(nameOf(stage)),
+      /^git (?:stash|checkout|restore|reset|pull|rebase|merge|apply|switch)/.test(stage.name),
   );
 }
 
@@ -89,7 +87,7 @@ export function isMultiline(stage: Stage): boolean {
  * The ways of calling a program that a command shows. When one of them works, a tip that says it fails is out of date.
  */
 export function formsOf(stage: Stage): string[] {
-  const words = [stage.program, ...subcommandOf(stage)];
+  const words = [stage.program, ...stage.subcommand];
   const names = words.map((_, i) => words.slice(0, i + 1).join(' '));
   const flags = flagsOf(stage);
   return [...names, ...names.slice(-2).flatMap((name) => flags.map((flag) => `${name} ${flag}`)), exactForm(stage)];
@@ -99,5 +97,5 @@ export function formsOf(stage: Stage): string[] {
 export function exactForm(stage: Stage): string {
   const before = stage.words.slice(0, stage.words.length - stage.args.length - 1);
   const variables = before.flatMap((word) => /^\w+=|^sudo$/.exec(word) ?? []);
-  return `=${[...variables, nameOf(stage), ...flagsOf(stage).sort(), ...(isMultiline(stage) ? ['⏎'] : [])].join(' ')}`;
+  return `=${[...variables, stage.name, ...flagsOf(stage).sort(), ...(isMultiline(stage) ? ['⏎'] : [])].join(' ')}`;
 }

@@ -1,6 +1,6 @@
 // Commands and errors as a tip shows them: without what was true of one run or one machine only.
 import { oneLine } from '../text/phrases';
-import { subcommandOf, type Stage } from '../text/shell';
+import type { Stage } from '../text/shell';
 import type { Match } from '../tips/tip';
 
 const ABSOLUTE_PATH = /(?<![\w.:/~\\…)}*-])(?:[A-Za-z]:[\\/]|\/(?=[\w.@-]+\/))[^\s"'`:;,()|&<>]*/g;
@@ -73,7 +73,7 @@ export function quote(error: string, limit = 110): string {
 }
 
 export function nameFrom(stage: Stage, depth: number): string {
-  return [stage.program, ...subcommandOf(stage).slice(0, depth)].join(' ');
+  return [stage.program, ...stage.subcommand.slice(0, depth)].join(' ');
 }
 
 /** The checkable part of a trigger, from a name such as `gh pr diff`. */

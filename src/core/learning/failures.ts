@@ -1,9 +1,9 @@
 // Most failures teach nothing. This sorts them by cause.
 import { showsOwnError } from '../text/errors';
-import { nameOf, subcommandOf, type Stage } from '../text/shell';
+import type { Stage } from '../text/shell';
 import type { Call } from '../transcripts/session';
 import { isCheck, isInlineScript, workIn } from './commands';
-import { errorOf, stagesIn } from './moment';
+import { errorOf, perCall, stagesIn } from './moment';
 
 export type Cause =
   | 'no match' // a search or a comparison that found nothing
@@ -24,7 +24,7 @@ const STATE =
 const NOT_THE_CODE =
   /command not found|: not found$|(?:unknown|unrecognized|unexpected) (?:flag|option|argument|(?:sub)?command)|not defined: -|not recognized|connection refused|ECONNREFUSED|could not connect|can't connect|cannot connect|already in use|EADDRINUSE|permission denied|EACCES|out of memory|ModuleNotFoundError|no module named|is not set|environment variable|must be set|unsupported|requires? (?:node|python|go|java|rust)|ERR_OSSL|exec format|relation .* does not exist|no such table|not (?:been )?(?:initiali[sz]ed?|generated)|missing script|configured to use/i;
 
-export function causeOfFailure(call: Call): Cause {
+export const causeOfFailure = perCall((call): Cause => {
   const error = errorOf(call);
   if (call.command === undefined) return call.action === 'other' && OUTAGE.test(error) ? 'outage' : 'tool misuse';
   const work = workIn(call);
@@ -39,7 +39,7 @@ export function causeOfFailure(call: Call): Cause {
     return 'outage';
   if (PATH.test(error)) return 'path';
   return STATE.test(error) || /^CONFLICT|would be overwritten/m.test(call.output) ? 'state' : 'other';
-}
+});
 
 /** Failures that a person would want to hear of. */
 export function isNotable(call: Call): boolean {
@@ -55,10 +55,10 @@ export function culpritOf(call: Call): Stage | undefined {
   const work = workIn(call).length
     ? workIn(call)
     : stagesIn(call).filter(({ program }) => !/^(?:cd|echo|head|tail)$/.test(program));
-  if (new Set(work.map(nameOf)).size <= 1) return work[0];
+  if (new Set(work.map(({ name }) => name)).size <= 1) return work[0];
   const scripts = /Traceback|File "<(?:string|stdin)>"|\[eval\]/.test(call.output) ? work.filter(isInlineScript) : [];
   const named = work.filter(
-    (stage) => call.output.includes(`"${subcommandOf(stage).at(-1)}"`) || call.output.includes(nameOf(stage)),
+    (stage) => call.output.includes(`"${stage.subcommand.at(-1)}"`) || call.output.includes(stage.name),
   );
-  return [scripts, named].find((stages) => new Set(stages.map(nameOf)).size === 1)?.[0];
+  return [scripts, named].find((stages) => new Set(stages.map(({ name }) => name)).size === 1)?.[0];
 }

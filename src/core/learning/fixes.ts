@@ -1,5 +1,5 @@
 // What put a failed command right, read from the calls that follow it.
-import { flagsOf, isViewer, nameOf, subcommandOf, textOf, type Stage } from '../text/shell';
+import { flagsOf, isViewer, textOf, type Stage } from '../text/shell';
 import { isCall, type Call } from '../transcripts/session';
 import { changesFiles, isCheck, isInlineScript, isProbe, purposeOf, sameCommand, workIn } from './commands';
 import { attemptsIn, laterSuccess, nextCalls, stagesIn, succeeded, type Moment } from './moment';
@@ -32,7 +32,7 @@ export function findFix(moment: Moment, failing: Stage): Fix | undefined {
   const again = laterSuccess(moment, (stage) => sameCommand(stage, failing), within);
   const changed = laterSuccess(moment, (stage) => isCorrection(failing, stage), Math.min(within, 3));
   if (changed && (!again || changed.call.index < again.call.index)) {
-    const quiet = workBefore(calls, changed.call, changed.stage).every((stage) => nameOf(stage) === nameOf(failing));
+    const quiet = workBefore(calls, changed.call, changed.stage).every((stage) => stage.name === failing.name);
     return quiet ? { kind: 'changed', stage: changed.stage, ...difference(failing, changed.stage) } : undefined;
   }
   if (again)
@@ -42,10 +42,10 @@ export function findFix(moment: Moment, failing: Stage): Fix | undefined {
     );
   const other = laterSuccess(
     moment,
-    (stage, call) => stage.program === failing.program && nameOf(stage) !== nameOf(failing) && isWrite(stage, call),
+    (stage, call) => stage.program === failing.program && stage.name !== failing.name && isWrite(stage, call),
     2,
   );
-  return other && subcommandOf(failing).length ? { kind: 'replaced', stage: other.stage } : undefined;
+  return other && failing.subcommand.length ? { kind: 'replaced', stage: other.stage } : undefined;
 }
 
 function isWrite(stage: Stage, call: Call): boolean {
@@ -67,7 +67,7 @@ function isCorrection(failing: Stage, next: Stage): boolean {
   return (
     otherRunner ||
     prefixed ||
-    (nameOf(next) === nameOf(failing) && options && removed.filter((word) => !word.startsWith('-')).length <= 1)
+    (next.name === failing.name && options && removed.filter((word) => !word.startsWith('-')).length <= 1)
   );
 }
 
@@ -87,7 +87,7 @@ function fixBetween(moment: Moment, between: Stage[]): Fix | undefined {
         earlier.program === stage.program &&
         earlier.words.length >= 3 &&
         removed.length <= 1 &&
-        subcommandOf(earlier).every((word) => stage.args.includes(word));
+        earlier.subcommand.every((word) => stage.args.includes(word));
       if (redone && added.some((word) => /^-|=/.test(word))) return { kind: 'redone', stage, earlier, added };
     }
   }
@@ -99,5 +99,5 @@ function fixBetween(moment: Moment, between: Stage[]): Fix | undefined {
       /fix|fmt|format|write|-w\b|db|gen|setup|prepare/.test(stage.words.join(' ')),
   );
   const [stage] = remedies;
-  return stage && new Set(remedies.map(nameOf)).size === 1 ? { kind: 'remedy', stage } : undefined;
+  return stage && new Set(remedies.map(({ name }) => name)).size === 1 ? { kind: 'remedy', stage } : undefined;
 }

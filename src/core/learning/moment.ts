@@ -1,6 +1,6 @@
 import { errorLine } from '../text/errors';
 import { stagesOf, type Stage } from '../text/shell';
-import { isCall, type Call, type SessionHeader, type Step } from '../transcripts/session';
+import { isCall, type Call, type Outcome, type SessionHeader, type Step } from '../transcripts/session';
 
 /** A step is judged by this many steps before and after it, and no more. That is what lets a transcript stream. */
 export const LOOK_BACK = 32;
@@ -15,12 +15,36 @@ export interface Moment<S extends Step = Call> {
   after: Step[];
 }
 
-export function momentAt(steps: Step[], position: number, session: SessionHeader): Moment<Step> {
-  return {
-    step: steps[position] as Step,
-    session,
-    before: steps.slice(Math.max(0, position - LOOK_BACK), position),
-    after: steps.slice(position + 1, position + 1 + LOOK_AHEAD),
+/** Most steps are never looked round, so their surroundings are cut out only when asked for. */
+class LazyMoment<S extends Step> implements Moment<S> {
+  constructor(
+    readonly step: S,
+    readonly session: SessionHeader,
+    private readonly steps: Step[],
+    private readonly position: number,
+  ) {}
+
+  get before(): Step[] {
+    return this.steps.slice(Math.max(0, this.position - LOOK_BACK), this.position);
+  }
+
+  get after(): Step[] {
+    return this.steps.slice(this.position + 1, this.position + 1 + LOOK_AHEAD);
+  }
+}
+
+/** `step` is `steps[position]`. */
+export function momentAt<S extends Step>(step: S, steps: Step[], position: number, session: SessionHeader): Moment<S> {
+  return new LazyMoment(step, session, steps, position);
+}
+
+/** Several rules ask the same of one call. It is worked out once for each result that the call gets. */
+export function perCall<T>(compute: (call: Call) => T): (call: Call) => T {
+  const known = new WeakMap<Call, { outcome: Outcome; value: T }>();
+  return (call) => {
+    let entry = known.get(call);
+    if (entry?.outcome !== call.outcome) known.set(call, (entry = { outcome: call.outcome, value: compute(call) }));
+    return entry.value;
   };
 }
 
@@ -37,9 +61,7 @@ export function stagesIn(call: Call): Stage[] {
 export const succeeded = (call: Call): boolean => call.outcome.kind === 'succeeded';
 export const failed = (call: Call): boolean => call.outcome.kind === 'failed';
 
-export function errorOf(call: Call): string {
-  return errorLine(call.output);
-}
+export const errorOf = perCall((call) => errorLine(call.output));
 
 /** A fix that comes later than this is as likely to be other work. */
 const CALLS_TO_A_FIX = 10;

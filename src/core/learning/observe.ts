@@ -2,7 +2,6 @@
 import { signatureOf } from '../text/errors';
 import { hashOf } from '../text/hash';
 import { oneLine } from '../text/phrases';
-import { nameOf } from '../text/shell';
 import type { Evidence } from '../tips/tip';
 import {
   describeCall,
@@ -70,20 +69,30 @@ export function observe(into: Observations, { session, steps, from, to, undated 
   for (let position = from; position < to; position++) {
     const step = steps[position] as Step;
     if (!isCall(step) && !isWriteUp(step, session)) continue;
-    const moment = momentAt(steps, position, session);
     const date = step.time ?? undated;
     const order = `${date}#${String(step.index).padStart(9, '0')}`;
-    const spotted = isCall(step)
-      ? spotCall({ ...moment, step })
-      : PROSE_RULES.flatMap((rule) => apply(rule, { ...moment, step }));
-    for (const each of spotted) into.sightings.push({ ...each, order, evidence: evidenceFor(step, session, date) });
-    if (!isCall(step)) continue;
-    addToTally(into.tally, { ...moment, step });
+    const note = (spotted: Spot[]): void => {
+      for (const each of spotted) into.sightings.push({ ...each, order, evidence: evidenceFor(step, session, date) });
+    };
+    if (!isCall(step)) {
+      note(applyAll(PROSE_RULES, momentAt(step, steps, position, session)));
+      continue;
+    }
+    const moment = momentAt(step, steps, position, session);
+    note(spotCall(moment));
+    addToTally(into.tally, moment);
     for (const form of workingForms(step)) into.worked[form] = order;
     if (isNotable(step)) countFailure(into.failures, step, session, date);
   }
   into.sightings = into.sightings.slice(-MAX_SIGHTINGS);
-  for (const form of Object.keys(into.worked).slice(0, -MAX_FORMS)) delete into.worked[form];
+  if (into.tally.calls > MAX_FORMS / 10) {
+    for (const form of Object.keys(into.worked).slice(0, -MAX_FORMS)) delete into.worked[form];
+  }
+}
+
+/** Whether any rule looks at the text of such a message. */
+export function rulesRead(type: Message['type'], { format, recordsResults, task }: SessionHeader): boolean {
+  return format === 'text' || !recordsResults || type === 'prose' || type === 'heading' || (type === 'prompt' && !task);
 }
 
 /** An agent's replies in a full transcript echo what its tools showed it, so only a write-up counts as prose. */
@@ -95,21 +104,24 @@ function isWriteUp(step: Message, session: SessionHeader): boolean {
   );
 }
 
-function apply<S extends Call | Message>(
-  rule: Rule<Spotted['facts'], S>,
-  moment: Moment<S>,
-): (Spotted & { rule: string })[] {
-  return [rule.spot(moment) ?? []].flat().map((spotted) => ({ ...spotted, rule: rule.name }));
+type Spot = Spotted & { rule: string };
+
+function applyAll<S extends Call | Message>(rules: Rule<Spotted['facts'], S>[], moment: Moment<S>): Spot[] {
+  const spots: Spot[] = [];
+  for (const rule of rules) {
+    const spotted = rule.spot(moment);
+    if (spotted) for (const each of [spotted].flat()) spots.push({ ...each, rule: rule.name });
+  }
+  return spots;
 }
 
-export function spotCall(moment: Moment): (Spotted & { rule: string })[] {
+export function spotCall(moment: Moment): Spot[] {
   const { outcome } = moment.step;
-  if (outcome.kind === 'succeeded') return SUCCESS_RULES.flatMap((rule) => apply(rule, moment));
-  if (outcome.kind === 'unknown')
-    return moment.session.recordsResults ? [] : BLIND_RULES.flatMap((rule) => apply(rule, moment));
+  if (outcome.kind === 'succeeded') return applyAll(SUCCESS_RULES, moment);
+  if (outcome.kind === 'unknown') return moment.session.recordsResults ? [] : applyAll(BLIND_RULES, moment);
   if (outcome.kind === 'cancelled' || (outcome.kind === 'rejected' && outcome.by === 'user')) return [];
   for (const rule of FAILURE_RULES) {
-    const spotted = apply(rule, moment);
+    const spotted = applyAll([rule], moment);
     if (spotted.length) return spotted;
   }
   return [];
@@ -147,7 +159,7 @@ export function evidenceFor(step: Step, session: SessionHeader, date: string): E
 
 function countFailure(failures: Record<string, Failure>, call: Call, session: SessionHeader, date: string): void {
   const stage = culpritOf(call) ?? stagesIn(call).at(-1);
-  const name = stage ? nameOf(stage) : call.tool;
+  const name = stage ? stage.name : call.tool;
   const error = portable(errorOf(call), session.cwd);
   const key = `${name}: ${signatureOf(error)}`;
   const known = failures[key];

@@ -1,26 +1,44 @@
 // The tips as this user has them: the files, with what the ledger knows laid over them.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { readLedger, type Ledger } from '../evidence/ledger';
-import { groupBy } from '../text/collections';
 import { Problem } from '../text/problem';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { ensureFolder, removeLeftovers } from '../tips/files';
-import { mergeEvidence, wordingHash, type Tip } from '../tips/tip';
+import { mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
 import { copyLocal, localHasVanished, restoreLocal } from './localTips';
 import { ledgerPath, type Project } from './project';
-import { readTipFiles, type TipFile } from './snapshot';
+import { readTipFiles } from './snapshot';
+import { tipOf, type Summary, type TipFile } from './snapshotFile';
 
-export interface Listed {
-  /** With its status, evidence and effectiveness as they stand for this user. */
-  tip: Tip;
-  path: string;
-  /** In the part of the store that git tracks. */
-  shared: boolean;
-  terms: string;
-  /** Changes with each write to the file. */
-  stamp: string;
-  /** Every file with this lesson, `path` first. */
-  paths: string[];
+type Usable = TipFile & { summary: Summary };
+
+/** One lesson, with its status, evidence and effectiveness as they stand for this user. */
+export class Listed {
+  /** Enough to filter and rank by, without parsing the tip. */
+  summary: Summary;
+  private overlaid?: Tip;
+
+  constructor(
+    /** Every file with this lesson. Shared ones come first, and the first speaks for the others. */
+    readonly files: [Usable, ...Usable[]],
+    /** In the part of the store that git tracks. */
+    readonly shared: boolean,
+  ) {
+    this.summary = files[0].summary;
+  }
+
+  get tip(): Tip {
+    return this.overlaid ?? tipOf(this.files[0]);
+  }
+
+  get path(): string {
+    return this.files[0].path;
+  }
+
+  overlay(changes: Partial<Tip>): void {
+    this.overlaid = { ...this.tip, ...changes };
+    this.summary = { ...this.summary, status: this.tip.status, sessions: sessionCount(this.tip.evidence) };
+  }
 }
 
 export interface FileFault {
@@ -38,90 +56,94 @@ export interface Catalog {
   ledger: Ledger;
 }
 
-type Usable = TipFile & { tip: Tip };
-
-const isUsable = (file: TipFile): file is Usable => file.tip !== undefined;
-
 export async function loadCatalog(project: Project): Promise<Catalog> {
-  return localHasVanished(project) ? changeStore(project, (catalog) => catalog) : read(project);
+  if (localHasVanished(project)) await changeStore(project, () => undefined);
+  return catalogOf(project, await readTipFiles(project));
 }
 
 /** Runs a change under the store's lock, on the tips as they are once it is held. */
 export async function changeStore<T>(project: Project, change: (catalog: Catalog) => T | Promise<T>): Promise<T> {
   const { withLock } = await import('../system/lock');
-  // Parsing a large store for the first time takes seconds, which others shouldn't spend waiting.
-  await readTipFiles(project);
   ensureFolder(dirname(project.local));
-  return withLock(join(dirname(project.local), '.lock'), async () => {
+  return withLock(join(dirname(project.local), '.lock'), async (contended) => {
     restoreLocal(project);
-    [project.store, project.local].forEach(removeLeftovers);
-    const result = await change(await read(project));
+    // Only a writer that was killed leaves anything behind, and it leaves its lock too.
+    if (contended) [project.store, project.local].forEach(removeLeftovers);
+    const result = await change(catalogOf(project, await readTipFiles(project, { save: false })));
     copyLocal(project);
     return result;
   });
 }
 
-async function read(project: Project): Promise<Catalog> {
-  const files = await readTipFiles(project);
+function catalogOf(project: Project, files: TipFile[]): Catalog {
   const ledger = readLedger(ledgerPath(project));
-  const faults = files.flatMap(({ path, faults }) => faults.map((fault) => ({ path, ...fault })));
-  const usable: Usable[] = [];
-  for (const [id, same] of groupBy(files.filter(isUsable), ({ tip }) => tip.id)) {
+  const faults: FileFault[] = [];
+  const lessons = new Map<string, Listed>();
+  for (const file of withDistinctIds(files, faults)) {
+    const listed = lessons.get(file.summary.fingerprint);
+    if (listed) listed.files.push(file);
+    else lessons.set(file.summary.fingerprint, new Listed([file], !file.path.startsWith(project.local + sep)));
+  }
+  const catalog: Catalog = { tips: [], retired: new Set(), faults, ledger };
+  for (const listed of lessons.values()) {
+    const { status, fingerprint } = listed.summary;
+    if (status === 'retired') catalog.retired.add(fingerprint);
+    else if (!ledger.lessons.get(fingerprint)?.dismissed) catalog.tips.push(withLedger(listed, ledger));
+  }
+  return catalog;
+}
+
+function withDistinctIds(files: TipFile[], faults: FileFault[]): Iterable<Usable> {
+  const byId = new Map<string, Usable>();
+  for (const file of files) {
+    for (const fault of file.faults) faults.push({ path: file.path, ...fault });
+    if (!file.summary) continue;
+    const { id } = file.summary;
+    const earlier = byId.get(id);
     // Of a file and a copy of it, the one named after the id is the original.
-    const owner =
-      (same.length > 1 && same.find(({ path }) => basename(path).startsWith(`${id}.`))) || (same[0] as Usable);
-    usable.push(owner);
-    for (const file of same) if (file.tip.content !== owner.tip.content) faults.push(sameId(file, owner));
+    const named = (each: TipFile): boolean => basename(each.path).startsWith(`${id}.`);
+    const [owner, copy] = !earlier || (named(file) && !named(earlier)) ? [file, earlier] : [earlier, file];
+    byId.set(id, owner as Usable);
+    if (copy && tipOf(copy).content !== tipOf(owner).content) {
+      faults.push({
+        path: copy.path,
+        line: 1,
+        message: `"id" is also that of ${owner.path}; give each tip its own. This tip is skipped.`,
+      });
+    }
   }
-  const tips: Listed[] = [];
-  const retired = new Set<string>();
-  for (const [fingerprint, copies] of groupBy(usable, ({ tip }) => tip.fingerprint)) {
-    const listed = combine(copies, ledger, project);
-    if (listed.tip.status === 'retired') retired.add(fingerprint);
-    else if (!ledger.lessons.get(fingerprint)?.dismissed) tips.push(listed);
-  }
-  return { tips, retired, faults, ledger };
+  return byId.values();
 }
 
-function sameId({ path }: TipFile, owner: Usable): FileFault {
-  return { path, line: 1, message: `"id" is also that of ${owner.path}; give each tip its own. This tip is skipped.` };
-}
-
-/** Shared files come first, so a shared copy speaks for the others. */
-function combine(copies: Usable[], ledger: Ledger, project: Project): Listed {
-  const [first] = copies as [Usable];
-  const lesson = ledger.lessons.get(first.tip.fingerprint);
-  let { tip } = first;
-  if (copies.length > 1 || lesson?.evidence.length) {
-    tip = {
-      ...tip,
-      evidence: mergeEvidence(...copies.map((copy) => copy.tip.evidence), lesson?.evidence ?? []),
-      effectiveness: sumEffectiveness(copies.map((copy) => copy.tip.effectiveness)),
-    };
+function withLedger(listed: Listed, ledger: Ledger): Listed {
+  const { fingerprint, risk, status } = listed.summary;
+  const lesson = ledger.lessons.get(fingerprint);
+  if (listed.files.length > 1 || lesson?.evidence.length) {
+    const copies = listed.files.map(tipOf);
+    listed.overlay({
+      evidence: mergeEvidence(...copies.map(({ evidence }) => evidence), lesson?.evidence ?? []),
+      effectiveness: sumEffectiveness(copies.map(({ effectiveness }) => effectiveness)),
+    });
   }
+  if (status !== 'active') return listed;
+  const contradiction = lesson?.contradiction;
   // A file can come with a clone and say `active`, so a risky tip needs this user's own approval of these words.
-  const risk = first.risk && !ledger.approved.has(wordingHash(tip)) ? first.risk : undefined;
-  const { date = '', overruled } = lesson?.contradiction ?? {};
-  const contradicted =
-    date && !overruled && date >= (tip.evidence.at(-1)?.date ?? '')
-      ? `what it warns of worked on ${date.slice(0, 10)}`
-      : undefined;
-  if (tip.status === 'active' && (risk ?? contradicted))
-    tip = { ...tip, status: 'held', held_because: risk ?? contradicted };
-  return {
-    tip,
-    path: first.path,
-    shared: dirname(first.path) !== project.local,
-    terms: first.terms,
-    stamp: first.stamp,
-    paths: copies.map(({ path }) => path),
-  };
+  if (risk && !ledger.approved.has(wordingHash(listed.tip))) {
+    listed.overlay({ status: 'held', held_because: risk });
+  } else if (
+    contradiction &&
+    !contradiction.overruled &&
+    contradiction.date >= (listed.tip.evidence.at(-1)?.date ?? '')
+  ) {
+    listed.overlay({ status: 'held', held_because: `what it warns of worked on ${contradiction.date.slice(0, 10)}` });
+  }
+  return listed;
 }
 
 /** By its id, or by the end of its id where that is enough. */
 export function findTip({ tips, faults }: Catalog, id: string): Listed {
-  const exact = tips.find(({ tip }) => tip.id === id);
-  const [found, ...others] = exact ? [exact] : tips.filter(({ tip }) => id.length >= 4 && tip.id.endsWith(id));
+  const exact = tips.find(({ files }) => files.some(({ summary }) => summary.id === id));
+  const [found, ...others] = exact ? [exact] : tips.filter(({ summary }) => id.length >= 4 && summary.id.endsWith(id));
   if (others.length) throw new Problem(`Several tips have an id that ends in "${id}". Give more of it.`);
   if (found) return found;
   const broken = faults.find(({ path }) => path.includes(id));

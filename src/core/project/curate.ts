@@ -1,4 +1,5 @@
 // What a person does to a tip.
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { appendToLedger } from '../evidence/ledger';
 import { Problem } from '../text/problem';
@@ -9,13 +10,13 @@ import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { ledgerPath, type Project } from './project';
 
-/** An unknown id is refused before the lock is taken, so that it creates no store. */
 async function changeTip<T>(
   project: Project,
   id: string,
   change: (listed: Listed, now: Date) => Promise<T>,
 ): Promise<T> {
-  findTip(await loadCatalog(project), id);
+  // Taking the lock would make a store where there is none.
+  if (!existsSync(dirname(project.local))) findTip(await loadCatalog(project), id);
   return changeStore(project, (catalog) => change(findTip(catalog, id), new Date()));
 }
 
@@ -58,8 +59,8 @@ export function shareTip(project: Project, id: string): Promise<string> {
 
 /** Archives a tip. Its lesson is not learnt again. */
 export function dismissTip(project: Project, id: string): Promise<Tip> {
-  return changeTip(project, id, async ({ tip, paths }, now) => {
-    for (const path of paths) {
+  return changeTip(project, id, async ({ tip, files }, now) => {
+    for (const { path } of files) {
       await changeTipFile(archiveTipFile(path), ({ status, held_because }) => ({
         status: 'retired',
         held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,

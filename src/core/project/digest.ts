@@ -1,7 +1,7 @@
 // One transcript becomes one small record. It is read in a stream, and from where the last read stopped.
 import { join } from 'node:path';
 import { LOOK_AHEAD, LOOK_BACK } from '../learning/moment';
-import { emptyObservations, observe, type Observations } from '../learning/observe';
+import { emptyObservations, observe, rulesRead, type Observations } from '../learning/observe';
 import { readState, writeState } from '../system/files';
 import { hashOf } from '../text/hash';
 import { readSession, readTranscript, type Cursor } from '../transcripts/read';
@@ -57,7 +57,13 @@ export async function digest(input: Input, { undated, signal, progressFile }: Di
       judged += BATCH - spare;
     }
   };
-  const { session, cursor } = await readTranscript(input, { signal, cursor: saved?.cursor, onStart, onProgress });
+  const { session, cursor } = await readTranscript(input, {
+    signal,
+    cursor: saved?.cursor,
+    wantsText: rulesRead,
+    onStart,
+    onProgress,
+  });
   if (cursor && progressFile) writeState(progressFile, DIGEST_VERSION, { cursor, settled, judged } satisfies Progress);
   const { steps, ...header } = session;
   observe(settled, { session: header, steps, from: judged, to: steps.length, undated });

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { linesToBlame, type InstructionLine } from '../learning/instructions';
 import { readIfPresent } from '../system/files';
 import { count } from '../text/phrases';
-import { sessionCount } from '../tips/tip';
-import type { Catalog } from './catalog';
+import { sessionCount, type Tip } from '../tips/tip';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
 
@@ -47,10 +46,10 @@ export interface Misleading extends InstructionLine {
 }
 
 /** Lines of the project's instruction files that lead agents into a repeated failure. */
-export function misleadingInstructions(project: Project, { tips }: Catalog): Misleading[] {
-  const repeated = tips.filter(({ tip }) => tip.status === 'active' && tip.match && tip.evidence.length > 1);
+export function misleadingInstructions(project: Project, tips: Tip[]): Misleading[] {
+  const repeated = tips.filter(({ status, evidence }) => status === 'active' && evidence.length > 1);
   const lines = repeated.length ? readInstructions(project) : [];
-  return repeated.flatMap(({ tip }) => {
+  return repeated.flatMap((tip) => {
     const times = `${count(tip.evidence.length, 'time')} in ${count(sessionCount(tip.evidence), 'session')}`;
     return linesToBlame(tip, lines).map((line) => ({
       ...line,

@@ -1,8 +1,11 @@
-import { DEFAULT_BUDGET, fillBlock, renderBlock, type Entry } from '../recall/block';
+import { DEFAULT_BUDGET, fillBlock, piecesOf, renderBlock, type Entry } from '../recall/block';
 import { habits, rank, type Query, type Ranked } from '../recall/rank';
 import { tokenCounter } from '../recall/tokens';
 import type { Tip } from '../tips/tip';
 import type { Catalog, Listed } from './catalog';
+import type { Project } from './project';
+import type { Summary } from './snapshotFile';
+import { cachedCounter } from './tokenCounts';
 
 /** Each field given must hold. */
 export interface Filter {
@@ -15,13 +18,13 @@ export interface Filter {
 }
 
 export function filterTips(tips: Listed[], { domain, category, priority, status, since }: Filter): Listed[] {
-  const passes = (tip: Tip): boolean =>
+  const passes = (tip: Summary): boolean =>
     (!domain || tip.domain === domain) &&
     (!category || tip.category === category) &&
     (!priority || priority.includes(tip.priority)) &&
     (!status || tip.status === status) &&
     (!since || !tip.created || tip.created >= since);
-  return tips.filter(({ tip }) => passes(tip));
+  return tips.filter(({ summary }) => passes(summary));
 }
 
 export const DEFAULT_TOP = 5;
@@ -49,6 +52,7 @@ export interface Block {
 const MAX_RELEVANT = 8;
 
 export async function composeBlock(
+  project: Project,
   catalog: Catalog,
   query: Query,
   filter: Filter = {},
@@ -59,11 +63,15 @@ export async function composeBlock(
   const always = habits(tips, now);
   const relevant = rank(query, tips, now)
     .slice(0, MAX_RELEVANT)
-    .map(({ tip }) => tip);
+    .map(({ found }) => found.tip);
   const all = fillBlock(always, relevant, Infinity, () => 0, now);
   // No token is shorter than a byte, so a block with few enough bytes fits without being counted.
   const fits = Buffer.byteLength(renderBlock(all, now)) <= budget;
-  const entries = fits ? all : fillBlock(always, relevant, budget, await tokenCounter(), now);
+  const pieces = (some: Tip[]): string[] => piecesOf(some, now);
+  const counter = fits
+    ? undefined
+    : await cachedCounter(project, pieces([...always, ...relevant]), () => pieces(catalog.tips.map(({ tip }) => tip)));
+  const entries = counter ? fillBlock(always, relevant, budget, counter, now) : all;
   return {
     text: renderBlock(entries, now),
     entries,

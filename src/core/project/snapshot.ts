@@ -1,34 +1,24 @@
 // The tip files, parsed. The YAML is the truth: each file is checked against its stamp on every load.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { indexTerms } from '../recall/terms';
-import { readState, writeState } from '../system/files';
 import { hashOf } from '../text/hash';
 import { errorCode } from '../text/problem';
 import { listTipFiles, readTipFile } from '../tips/files';
-import { riskOf } from '../tips/risk';
-import type { Parsed } from '../tips/yamlFormat';
+import { sessionCount } from '../tips/tip';
 import { copyLocal } from './localTips';
 import type { Project } from './project';
-
-export interface TipFile extends Parsed {
-  path: string;
-  stamp: string;
-  terms: string;
-  risk?: string;
-}
+import { readSnapshot, writeSnapshot, type TipFile } from './snapshotFile';
 
 /** Raise it when parsing, terms or risks change. Each version has its own file, since a cache is never migrated. */
 const SNAPSHOT_VERSION = 1;
-/** Writing a large snapshot costs more than parsing a few files again. */
-const LAG_PER_TIP = 1 / 500;
 
-/** A long-lived process parses the snapshot once. */
-const loaded = new Map<string, { files: Map<string, TipFile>; unsaved: number }>();
+/** A long-lived process reads the snapshot once. */
+const loaded = new Map<string, { files: Map<string, TipFile>; unsaved: boolean }>();
 
-export async function readTipFiles(project: Project): Promise<TipFile[]> {
-  const cache = join(project.state, 'cache', `tips-${SNAPSHOT_VERSION}-${hashOf(project.store)}.json`);
-  const known = loaded.get(cache) ?? { files: byPath(readState<TipFile[]>(cache, SNAPSHOT_VERSION) ?? []), unsaved: 0 };
+/** A caller that is about to change files passes `save: false`: the snapshot would be out of date at once. */
+export async function readTipFiles(project: Project, { save = true } = {}): Promise<TipFile[]> {
+  const cache = join(project.state, 'cache', `tips-${SNAPSHOT_VERSION}-${hashOf(project.store)}`);
+  const known = loaded.get(cache) ?? { files: byPath(readSnapshot(cache, project.store)), unsaved: false };
   const files: TipFile[] = [];
   const changed: string[] = [];
   for (const path of [...listTipFiles(project.store), ...listTipFiles(project.local)]) {
@@ -37,15 +27,15 @@ export async function readTipFiles(project: Project): Promise<TipFile[]> {
     if (file?.stamp !== stamp) changed.push(path);
     files.push(file?.stamp === stamp ? file : await parse(path, stamp));
   }
-  const current = byPath(files);
-  if (files.length - changed.length < known.files.size)
-    changed.push(...[...known.files.keys()].filter((path) => !current.has(path)));
-  const unsaved = known.unsaved + changed.length;
-  const save = unsaved > files.length * LAG_PER_TIP;
-  loaded.set(cache, { files: current, unsaved: save ? 0 : unsaved });
+  const same = !changed.length && files.length === known.files.size;
+  const current = same ? known.files : byPath(files);
+  if (!same) for (const path of known.files.keys()) if (!current.has(path)) changed.push(path);
+  const unsaved = known.unsaved || !same;
+  const saving = unsaved && (save || changed.length > MANY_FILES);
+  loaded.set(cache, { files: current, unsaved: unsaved && !saving });
   try {
     if (changed.some((path) => path.startsWith(project.local))) copyLocal(project);
-    if (save) writeState(cache, SNAPSHOT_VERSION, files);
+    if (saving) writeSnapshot(cache, project.store, files);
   } catch (error) {
     // Tips can be read on a full or read-only disk, only more slowly.
     if (!errorCode(error)) throw error;
@@ -53,15 +43,40 @@ export async function readTipFiles(project: Project): Promise<TipFile[]> {
   return files;
 }
 
-const byPath = (files: TipFile[]): Map<string, TipFile> => new Map(files.map((file) => [file.path, file]));
+/** Parsing more than this many again would cost the next command more than saving costs this one. */
+const MANY_FILES = 20;
 
-/** The change time moves on any write, even one that keeps the size and restores the modification time. */
-function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return `${stats?.ctimeMs} ${stats?.size} ${stats?.ino}`;
+function byPath(files: TipFile[]): Map<string, TipFile> {
+  const map = new Map<string, TipFile>();
+  for (const file of files) map.set(file.path, file);
+  return map;
 }
 
-async function parse(path: string, stamp: string): Promise<TipFile> {
-  const { tip, faults } = await readTipFile(path);
-  return { path, stamp, tip, faults, terms: tip ? indexTerms(tip) : '', risk: tip && riskOf(tip) };
+/** The change time moves on any write. The size and the inode tell apart two writes within one tick of the clock. */
+function stampOf(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? stats.ctimeMs + stats.size * 1e7 + (stats.ino % 9973) * 1e3 : 0;
+}
+
+async function parse(path: string, stamp: number): Promise<TipFile> {
+  const [{ tip, faults }, { indexTerms }, { riskOf }] = await Promise.all([
+    readTipFile(path),
+    import('../recall/terms'),
+    import('../tips/risk'),
+  ]);
+  if (!tip) return { path, stamp, faults };
+  const { id, fingerprint, status, category, domain, priority, created, evidence } = tip;
+  const summary = {
+    id,
+    fingerprint,
+    status,
+    category,
+    domain,
+    priority,
+    created,
+    sessions: sessionCount(evidence),
+    terms: indexTerms(tip),
+    risk: riskOf(tip),
+  };
+  return { path, stamp, faults, summary, body: tip };
 }

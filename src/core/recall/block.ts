@@ -38,16 +38,27 @@ function fullText(tip: Tip, now: Date): string {
   return lines.flatMap((line) => (line ? `${indented(line)}\n` : [])).join('');
 }
 
-/** Empty when there are no entries. */
-export function renderBlock(entries: readonly Entry[], now: Date): string {
-  if (!entries.length) return '';
+const TITLE = `## ${OWN_HEADING}\n\n`;
+const ALWAYS_TITLE = 'Always in this project:\n';
+
+/** Each piece ends a line and the next starts with no space, so no token spans two: their counts add up. */
+function layOut(entries: readonly Entry[], now: Date): string[] {
   const always = entries.filter(({ form }) => form === 'always').map(({ tip }) => alwaysLine(tip));
   const full = entries.filter(({ form }) => form === 'full').map(({ tip }) => fullText(tip, now));
-  return [
-    `## ${OWN_HEADING}\n`,
-    ...(always.length ? [`Always in this project:\n${always.join('')}`] : []),
-    ...full,
-  ].join('\n');
+  const tips = [...always, ...full];
+  const spaced = tips.map((piece, i) => (i >= always.length - 1 && i < tips.length - 1 ? `${piece}\n` : piece));
+  return tips.length ? [TITLE, ...(always.length ? [ALWAYS_TITLE] : []), ...spaced] : [];
+}
+
+/** Empty when there are no entries. */
+export function renderBlock(entries: readonly Entry[], now: Date): string {
+  return layOut(entries, now).join('');
+}
+
+/** Every text that `fillBlock` may ask to have counted, for these tips. */
+export function piecesOf(tips: readonly Tip[], now: Date): string[] {
+  const forms = tips.flatMap((tip) => [fullText(tip, now), ...(tip.evidence.length > 1 ? [alwaysLine(tip)] : [])]);
+  return [TITLE, ALWAYS_TITLE, ...forms.flatMap((piece) => [piece, `${piece}\n`])];
 }
 
 /**
@@ -64,7 +75,7 @@ export function fillBlock(
   let entries: Entry[] = [];
   const offer = (entry: Entry, limit: number): void => {
     const next = [...entries.filter(({ tip }) => tip !== entry.tip), entry];
-    if (countTokens(renderBlock(next, now)) <= limit) entries = next;
+    if (layOut(next, now).reduce((sum, piece) => sum + countTokens(piece), 0) <= limit) entries = next;
   };
   for (const tip of habits) offer({ tip, form: 'always' }, relevant.length ? budget * ALWAYS_SHARE : budget);
   for (const tip of relevant) offer({ tip, form: 'full' }, budget);

@@ -1,11 +1,12 @@
 import { compareText } from '../text/collections';
 import { badgeOf, type Badge } from '../tips/effectiveness';
-import { sessionCount, type Tip } from '../tips/tip';
+import type { Tip } from '../tips/tip';
 import { relevantTo } from './relevance';
 
+/** Reading `tip` may mean parsing it, so it is left until the summary has shown that it matters. */
 export interface Indexed {
-  tip: Tip;
-  terms: string;
+  summary: { terms: string; sessions: number; category: string };
+  readonly tip: Tip;
 }
 
 export interface Query {
@@ -14,12 +15,15 @@ export interface Query {
   context?: string[];
 }
 
-export type Ranked<T extends Indexed> = T & {
+export interface Ranked<T extends Indexed> {
+  found: T;
   score: number;
   /** The terms that it shares with the query. */
   matched: string[];
-};
+}
 
+/** Further down, neither a badge nor a priority could lift a tip to where anyone looks. */
+const MAX_RANKED = 500;
 const CONTEXT_WEIGHT = 0.6;
 // These reorder tips that are about equally relevant. They never let an irrelevant one in.
 const BY_BADGE: Record<Badge, number> = {
@@ -38,7 +42,7 @@ const BY_PRIORITY = new Map([
 
 /** The relevant tips, best first. */
 export function rank<T extends Indexed>({ task, context = [] }: Query, tips: readonly T[], now: Date): Ranked<T>[] {
-  const index = tips.map(({ terms }) => terms);
+  const index = tips.map(({ summary }) => summary.terms);
   const found = new Map<number, { score: number; shared: string[] }>();
   for (const [i, text] of [task, ...context].entries()) {
     for (const { position, score, shared } of relevantTo(text, index)) {
@@ -48,16 +52,18 @@ export function rank<T extends Indexed>({ task, context = [] }: Query, tips: rea
     }
   }
   return [...found]
+    .sort(([, a], [, b]) => b.score - a.score)
+    .slice(0, MAX_RANKED)
     .map(([position, { score, shared }]) => {
       const found = tips[position] as T;
       const { tip } = found;
       return {
-        ...found,
+        found,
         matched: shared,
         score: score * BY_BADGE[badgeOf(tip, now)] * (BY_PRIORITY.get(tip.priority) ?? 1),
       };
     })
-    .sort((a, b) => b.score - a.score || compareText(a.tip.id, b.tip.id));
+    .sort((a, b) => b.score - a.score || compareText(a.found.tip.id, b.found.tip.id));
 }
 
 /** A mistake made in this many sessions is a habit. */
@@ -67,10 +73,9 @@ const MAX_HABITS = 3;
 /** Tasks speak of features and tips of tooling, so the mistakes that recur most apply to any task. */
 export function habits(tips: readonly Indexed[], now: Date): Tip[] {
   return tips
-    .filter(({ tip }) => tip.evidence.length >= HABIT_SESSIONS && tip.category !== 'optimization')
-    .map(({ tip }) => ({ tip, sessions: sessionCount(tip.evidence) }))
-    .filter(({ tip, sessions }) => sessions >= HABIT_SESSIONS && badgeOf(tip, now) !== 'unreliable')
-    .sort((a, b) => b.sessions - a.sessions || compareText(a.tip.id, b.tip.id))
+    .filter(({ summary }) => summary.sessions >= HABIT_SESSIONS && summary.category !== 'optimization')
+    .filter(({ tip }) => badgeOf(tip, now) !== 'unreliable')
+    .sort((a, b) => b.summary.sessions - a.summary.sessions || compareText(a.tip.id, b.tip.id))
     .slice(0, MAX_HABITS)
     .map(({ tip }) => tip);
 }

@@ -73,13 +73,17 @@ export function relevantTo(text: string, index: readonly string[]): Relevance[] 
   });
 }
 
+/** Up to this many terms, searching each line for each is quicker than splitting the lines. */
+const FEW_TERMS = 24;
+
 function postingsOf(terms: string[], index: readonly string[]): Postings {
   const wanted = new Set(terms);
+  const padded = terms.map((term) => ` ${term} `);
   const postings: Postings = { byTerm: new Map(), named: new Set() };
   index.forEach((line, position) => {
-    const words = line.split(' ');
-    const command = words[0]?.includes(COMMAND_JOINT) ? words[0].split(COMMAND_JOINT) : undefined;
-    if (command?.every((word) => wanted.has(word))) postings.named.add(position);
+    if (terms.length <= FEW_TERMS && !padded.some((term) => line.includes(term))) return;
+    const [command = '', ...words] = line.split(' ');
+    if (command && command.split(COMMAND_JOINT).every((word) => wanted.has(word))) postings.named.add(position);
     let field = 0;
     for (const term of words) {
       if (term === FIELD_BREAK) field++;
@@ -97,8 +101,12 @@ function correct(unknown: string[], index: readonly string[]): Map<string, strin
   const suspects = unknown.filter((term) => /^[a-z]{5,}$/.test(term) && !isEnglish(term));
   const corrections = new Map<string, string>();
   if (!suspects.length || suspects.length > MAX_CORRECTED_TERMS) return corrections;
-  const vocabulary = new Set(index.flatMap((line) => line.split(' ')));
   for (const term of suspects) {
+    // One slip leaves the start or the end of a word as it was.
+    const kept = Math.max(2, (term.length - 1) >> 1);
+    const [start, end] = [` ${term.slice(0, kept)}`, `${term.slice(-kept)} `];
+    const near = index.filter((line) => line.includes(start) || line.includes(end));
+    const vocabulary = new Set(near.flatMap((line) => line.split(' ')));
     const sorted = [...term].sort().join('');
     for (const known of vocabulary) {
       if (known[0] !== term[0] || Math.abs(known.length - term.length) > 1) continue;

@@ -86,7 +86,7 @@ export const FIELD_BREAK = '|';
 /** Joins the words of the command that a tip is about. */
 export const COMMAND_JOINT = '+';
 
-/** A tip's terms in the compact form that is cached: when it applies, what it says, and its details. */
+/** A tip's terms in the compact form that is cached: its command, when it applies, what it says, and its details. */
 export function indexTerms({
   trigger,
   domain,
@@ -103,11 +103,12 @@ export function indexTerms({
     termsOf(texts.join('\n')).filter((term) => !seen.has(term) && seen.add(term));
   const command = new Set(termsOf(`${match?.program ?? ''} ${match?.subcommand ?? ''}`));
   return [
-    ...(command.size > 1 ? [[...command].join(COMMAND_JOINT)] : []),
+    command.size > 1 ? [...command].join(COMMAND_JOINT) : '',
     ...field(trigger, domain === 'general' ? '' : domain, subtask, ...tags),
     FIELD_BREAK,
     ...field(content),
     FIELD_BREAK,
     ...field(purpose, negative_example, ...steps),
+    '',
   ].join(' ');
 }

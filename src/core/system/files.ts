@@ -1,18 +1,31 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { sync as writeFileAtomic } from 'write-file-atomic';
 import { asObject, parseJson } from '../text/json';
 import { errorCode, Problem } from '../text/problem';
 
-/** A reader, or a crash, sees the old file or the new one and nothing between. */
-export function writeAtomically(path: string, text: string): void {
-  writeFileAtomic(path, text);
+/** A reader, or a crash, sees the old file or the new one and nothing between. It keeps the file's permissions. */
+export function writeAtomically(path: string, data: string | Buffer, { flush = true, mode = 0o666 } = {}): void {
+  const draft = `${path}.${process.pid}-${Math.floor(Math.random() * 1e9)}.tmp`;
+  try {
+    writeFileSync(draft, data, { flush, flag: 'wx', mode: statSync(path, { throwIfNoEntry: false })?.mode ?? mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw Object.assign(error as Error, { path });
+  }
+}
+
+/** For what can be made again, and need not wait for the disk. */
+export function writeCache(path: string, data: string | Buffer): void {
+  ensurePrivateFolder(dirname(path));
+  writeAtomically(path, data, { flush: false, mode: 0o600 });
 }
 
 /** Undefined where there is no such file. */
 export function readIfPresent(path: string): string | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    // Asking first is much cheaper than the exception.
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error) ?? '')) return undefined;
     throw error;
@@ -28,7 +41,7 @@ export function readState<T>(path: string, version: number): T | undefined {
 
 export function writeState(path: string, version: number, data: unknown, { durable = false } = {}): void {
   ensurePrivateFolder(dirname(path));
-  writeFileAtomic(path, JSON.stringify({ version, data }), { fsync: durable, mode: 0o600 });
+  writeAtomically(path, JSON.stringify({ version, data }), { flush: durable, mode: 0o600 });
 }
 
 export function ensurePrivateFolder(folder: string): void {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { errorCode, Problem } from '../text/problem';
@@ -6,9 +7,10 @@ import { errorCode, Problem } from '../text/problem';
 const STALE_MS = 5000;
 const PATIENCE_MS = 60_000;
 
-/** The lock is an empty folder at `path`, which git never sees. */
-export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+/** The lock is an empty folder at `path`, which git never sees. `work` is told if someone else had it first. */
+export async function withLock<T>(path: string, work: (contended: boolean) => T | Promise<T>): Promise<T> {
   const deadline = Date.now() + PATIENCE_MS;
+  const contended = existsSync(path);
   let release = tryLock(path);
   for (let wait = 4; !release; wait = Math.min(wait * 1.5, 80)) {
     if (Date.now() > deadline) throw new Problem(`Another writer has held ${path} for a minute. Nothing was changed.`);
@@ -16,7 +18,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
     release = tryLock(path);
   }
   try {
-    return await work();
+    return await work(contended);
   } finally {
     release();
   }

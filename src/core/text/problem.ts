@@ -19,7 +19,8 @@ export function errorCode(error: unknown): string | undefined {
 
 /** Whether the error lies in the input or the machine, and not in this program. */
 export function isExpected(error: unknown): boolean {
-  return error instanceof Problem || !(error instanceof Error) || 'syscall' in error;
+  // By name, since each bundle has its own copy of the class.
+  return !(error instanceof Error) || error.name === 'Problem' || 'syscall' in error;
 }
 
 /** The cause of any error in plain words, without the path that a system error carries. */

@@ -45,7 +45,7 @@ const AFTER_PROGRAM = new RegExp(
 );
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@)/g;
 const COOKIE = /\b([Cc]ookie: )([^\n"']+)/g;
-const LONG_RUN = /[A-Za-z0-9+/_-]{24,}={0,2}/g;
+const LONG_RUN = /(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{24,}={0,2}/g;
 
 /** Values that stand for a secret, or plainly are none. */
 const PLACEHOLDER = /^(?:\\?["'])?(?:[$<{*=]|%\w+%|\[REDACTED|(?:true|false|null|none|undefined|string|required)\W*$)/i;

@@ -8,6 +8,10 @@ export interface Stage {
   args: string[];
   /** As typed: variables set in front, program and arguments, without redirections. */
   words: string[];
+  /** The bare words after the program, two at most: `pr diff` in `gh pr diff 7 --stat`. */
+  subcommand: string[];
+  /** Program and subcommand. */
+  name: string;
 }
 
 /** These only run the command that follows them. */
@@ -28,10 +32,13 @@ const VERBS =
 const VIEWERS =
   /^(?:(?:awk|cat|cd|cut|diff|echo|find|grep|head|jq|less|ls|nl|printf|pwd|rg|sed|sleep|sort|tail|tee|tr|true|uniq|wc|which|xargs|journalctl|Get-\w+|Select-\w+)(?: |$)|git (?:show|diff|log|grep|blame|status)|gh (?:\w+ (?:view|diff|list|checks)|api)|\S+ (?:\S+ )?(?:logs|capture\S*)(?: |$))/;
 
+/** A longer word is a message or a script. Unquoting it would mean parsing all that it holds. */
+const LONG_WORD = 200;
+
 function stageOf(command: Command): Stage | undefined {
   if (!command.name) return undefined;
   const typed = [command.name, ...command.args];
-  const values = typed.map((word) => (word.type === 'Word' ? word.value : word.text));
+  const values = typed.map((word) => (word.type === 'Word' && word.text.length < LONG_WORD ? word.value : word.text));
   let start = 0;
   while (
     WRAPPERS.has(values[start] ?? '') ||
@@ -42,10 +49,15 @@ function stageOf(command: Command): Stage | undefined {
     start = next;
   }
   const variables = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
+  const program = (values[start] ?? '').replace(/^.*[\\/]|\.(?:exe|cmd)$/gi, '');
+  const args = values.slice(start + 1);
+  const subcommand = subcommandIn(program, args);
   return {
-    program: (values[start] ?? '').replace(/^.*[\\/]/, '').replace(/\.(?:exe|cmd)$/i, ''),
-    args: values.slice(start + 1),
+    program,
+    args,
     words: [...variables, ...typed.map((word) => word.text)],
+    subcommand,
+    name: [program, ...subcommand].join(' '),
   };
 }
 
@@ -61,8 +73,7 @@ export function stagesOf(commandLine: string): Stage[] {
   return stages;
 }
 
-/** The bare words after the program, two at most: `pr diff` in `gh pr diff 7 --stat`. */
-export function subcommandOf({ program, args }: Stage): string[] {
+function subcommandIn(program: string, args: string[]): string[] {
   if (TAKES_OPERANDS.has(program))
     return args[0] === '-m' && args[1] && /^python/.test(program) ? args.slice(0, 2) : [];
   const words = program === 'git' && /^-[Cc]$/.test(args[0] ?? '') ? args.slice(2) : args;
@@ -71,11 +82,6 @@ export function subcommandOf({ program, args }: Stage): string[] {
   const leading = words.slice(0, grouped ? 2 : 1);
   const end = leading.findIndex((word) => !/^[a-z][a-z\d]*(?:[:_-][a-z][a-z\d]*){0,2}$/.test(word));
   return end < 0 ? leading : leading.slice(0, end);
-}
-
-/** Program and subcommand: `gh pr diff`. */
-export function nameOf(stage: Stage): string {
-  return [stage.program, ...subcommandOf(stage)].join(' ');
 }
 
 /** Flags without their values. */
@@ -89,7 +95,7 @@ export function textOf(stage: Stage): string {
 }
 
 export function isViewer(stage: Stage): boolean {
-  return VIEWERS.test(nameOf(stage));
+  return VIEWERS.test(stage.name);
 }
 
 /** An argument vector as one command line. `bash -lc SCRIPT` is its script. */

@@ -12,7 +12,7 @@ export const ARCHIVE = '.archive';
 const MAX_FILE_BYTES = 256 * 1024;
 const TIP_FILE = /^[^.].*\.ya?ml$/i;
 /** What a writer that was killed leaves behind. */
-const LEFTOVER = /\.ya?ml\.\d{4,}$/i;
+const LEFTOVER = /\.ya?ml\.\d+-\d+\.tmp$/i;
 
 const yamlFormat = (): Promise<typeof import('./yamlFormat')> => import('./yamlFormat');
 
@@ -25,8 +25,9 @@ export function listTipFiles(folder: string): string[] {
   if (!isRealFolder(folder)) return [];
   return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && TIP_FILE.test(entry.name))
-    .map(({ name }) => folder + sep + name)
-    .sort();
+    .map(({ name }) => name)
+    .sort()
+    .map((name) => folder + sep + name);
 }
 
 export async function readTipFile(path: string): Promise<Parsed> {

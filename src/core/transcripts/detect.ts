@@ -19,7 +19,7 @@ export const decoder = new TextDecoder();
 
 /** Chooses a reader by content. Throws a Problem for what can't be a transcript. */
 export async function detect(source: Source): Promise<Detected> {
-  const bytes = await source.read(0, HEAD_BYTES);
+  const bytes = source.read(0, HEAD_BYTES);
   if (bytes.includes(0)) throw new Problem('it is binary, or text in an encoding other than UTF-8');
   const head = decoder.decode(bytes);
   if (!head.trim() && source.size <= HEAD_BYTES) throw new Problem('it is empty');
@@ -59,7 +59,7 @@ async function detectJson(source: Source, isArray: boolean): Promise<Detected> {
   if (records > 1 && records >= lines / 2) throw new Problem('it is JSON lines, but not a transcript of a known agent');
   if (source.size > MAX_DOCUMENT_BYTES)
     throw new Problem(`it is one JSON value of over ${megabytes(MAX_DOCUMENT_BYTES)}`);
-  const document = parseJson(decoder.decode(await source.read(0, source.size)));
+  const document = parseJson(decoder.decode(source.read(0, source.size)));
   if (document === undefined) {
     // A log can open with a line of JSON and go on in plain text.
     if (records && lines > 2) return { reader: plainText };

@@ -8,7 +8,7 @@ import { MAX_DOCUMENT_BYTES, megabytes } from './limits';
 import type { LineReader, Reader, RecordReader } from './reader';
 import { READERS } from './readers';
 import type { Session, SessionHeader } from './session';
-import { SessionLog, type LogState } from './sessionLog';
+import { SessionLog, type LogState, type WantsText } from './sessionLog';
 import { sessionNamer } from './sessionId';
 import { readLines, withSource, type Input, type Source } from './source';
 
@@ -24,6 +24,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** Goes on from here if the file has only grown since. */
   cursor?: Cursor;
+  /** Cleaning text is a good part of the work, and can be spared for messages that won't be looked at. */
+  wantsText?: WantsText;
   /** Runs before the first line, with whether the cursor could be used, and a way to name the session on the way. */
   onStart?(resumed: boolean, idOf: (header: SessionHeader) => string): void;
   /** Runs after each finished line. It may consume the oldest steps and drop them from the log. */
@@ -45,8 +47,8 @@ export function readTranscript(input: Input, options: ReadOptions): Promise<{ se
   return withSource(input, async (source) => {
     const resumed = await resume(source, options.cursor);
     const found: Detected = resumed ?? (await detect(source));
-    const log = new SessionLog(resumed?.cursor.state ?? emptyState(found.reader));
-    const idOf = await sessionNamer(source, found.reader);
+    const log = new SessionLog(resumed?.cursor.state ?? emptyState(found.reader), options.wantsText);
+    const idOf = sessionNamer(source, found.reader);
     options.onStart?.(Boolean(resumed), idOf);
     let cursor: Cursor | undefined;
     if ('document' in found) found.reader.read(found.document, log);
@@ -77,7 +79,7 @@ async function stream(
   const settled = resumable && (reader.kind === 'records' || offset > CHECKSUM_BYTES);
   const provisional = settled && (unfinished.length > 0 || reader.end !== undefined);
   const state = provisional ? structuredClone(log.state) : log.state;
-  const cursor = settled && { offset, checksum: await checksum(source, offset), state: withCleanMemory(state) };
+  const cursor = settled && { offset, checksum: checksum(source, offset), state: withCleanMemory(state) };
   if (unfinished.length) feed(reader, unfinished, log);
   reader.end?.(log);
   return cursor || undefined;
@@ -114,12 +116,12 @@ async function resume(
   // What was taken for plain text may since have shown its format.
   if (reader.kind === 'lines' && cursor.offset < HEAD_BYTES && (await detect(source)).reader !== reader)
     return undefined;
-  return cursor.checksum === (await checksum(source, cursor.offset)) ? { reader, cursor } : undefined;
+  return cursor.checksum === checksum(source, cursor.offset) ? { reader, cursor } : undefined;
 }
 
-async function checksum(source: Source, offset: number): Promise<string> {
+function checksum(source: Source, offset: number): string {
   const length = Math.min(offset, CHECKSUM_BYTES);
-  const ends = await Promise.all([source.read(0, length), source.read(offset - length, length)]);
+  const ends = [source.read(0, length), source.read(offset - length, length)];
   return hashOf(...ends.map((bytes) => bytes.toString('latin1')));
 }
 

@@ -23,9 +23,9 @@ export function safeId(id: string): string {
  * Gives a session's id, as far as it has been read: the one in its path or its content. A session with neither gets
  * one that stays the same while its file grows.
  */
-export async function sessionNamer(source: Source, reader: Reader): Promise<(header: SessionHeader) => string> {
+export function sessionNamer(source: Source, reader: Reader): (header: SessionHeader) => string {
   const { name, path, size } = source;
-  const text = printable(new TextDecoder().decode(await source.read(0, path ? OPENING_BYTES : size))).trim();
+  const text = printable(new TextDecoder().decode(source.read(0, path ? OPENING_BYTES : size))).trim();
   const opening = path ? (text.split('\n', 1)[0]?.trim() ?? '') : hashOf(text);
   const marksOf = ({ task = '' }: SessionHeader): string[] => {
     // A log that opens with its own date and time is known again wherever it is copied to.

@@ -50,8 +50,12 @@ export interface LogState {
   line: number;
   time?: string;
   cwd?: string;
+  /** Identifies the latest step if it is a message. */
+  lastSaid?: string;
   memory: JsonObject;
 }
+
+export type WantsText = (type: Message['type'], header: SessionHeader) => boolean;
 
 /** What a reader writes to. All text passes through here, so this is the one place where secrets are removed. */
 export class SessionLog {
@@ -59,7 +63,11 @@ export class SessionLog {
   /** The same few tool names and paths come back all through a session. */
   private readonly cleanName = memoised((text) => clean(text, KEPT.argument));
 
-  constructor(readonly state: LogState) {
+  /** A message whose text is not wanted is still a step, so that steps have the same numbers in every reading. */
+  constructor(
+    readonly state: LogState,
+    private readonly wantsText: WantsText = () => true,
+  ) {
     for (const step of state.steps) if (isCall(step) && step.id) this.calls.set(step.id, step);
   }
 
@@ -99,12 +107,14 @@ export class SessionLog {
   }
 
   say(type: Message['type'], raw: string): void {
-    const text = clean(withoutInjected(raw).trim(), KEPT[type]);
-    const last = this.state.steps.at(-1);
+    const whole = withoutInjected(raw).trim();
     // Several formats write each message twice, and some leave the empty fence that a call was shown in.
-    if (!/[^\s`]/.test(text) || (last?.type === type && last.text === text)) return;
+    const mark = `${this.state.stepCount} ${type} ${whole.length} ${checkOf(whole)}`;
+    if (!/[^\s`]/.test(whole) || mark === this.state.lastSaid) return;
+    const text = this.wantsText(type, this.state.header) ? clean(whole, KEPT[type]) : '';
     if (type === 'prompt') this.state.header.task ??= oneLine(text, KEPT.argument);
     this.state.steps.push({ type, text, ...this.place() });
+    this.state.lastSaid = mark.replace(/^\d+/, String(this.state.stepCount));
   }
 
   /** A call whose id is already known is a copy, and the first stands. */
@@ -159,11 +169,13 @@ export class SessionLog {
   result(target: Call | string | undefined, result: Result): void {
     const call = typeof target === 'string' ? this.findCall(target) : target;
     if (!call) return;
-    const raw = withoutInjected(result.output).trim();
-    call.size += call.output ? 0 : result.output.length;
-    call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
+    call.size += call.output || call.outcome.kind === 'succeeded' ? 0 : result.output.length;
     call.reportedError = Boolean(result.isError || result.exitCode);
-    call.output = call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error);
+    // Most bytes are files that were read and edits echoed back. Nothing looks at those again.
+    const routine = (call.action === 'read' || call.action === 'edit') && result.isError === false && !result.exitCode;
+    const raw = routine && !result.outcome ? '' : withoutInjected(result.output).trim();
+    call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
+    call.output = raw && (call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error));
     if (call.command && call.time && this.state.time) {
       call.seconds = Math.max(0, Math.round((Date.parse(this.state.time) - Date.parse(call.time)) / 1000));
     }
@@ -184,6 +196,13 @@ export class SessionLog {
 /** Ids are random by nature, so only one that is plainly a token or no id at all is replaced. */
 function keptId(id: string): string {
   return id.length > KEPT.argument || withoutTokens(id) !== id ? hashOf(id) : id;
+}
+
+/** Enough to tell two messages of one length apart, and too little to learn anything of them. */
+function checkOf(text: string): number {
+  let check = 0;
+  for (let i = 0; i < Math.min(text.length, 100); i++) check = (check * 31 + text.charCodeAt(i)) % 65521;
+  return check;
 }
 
 function memoised(compute: (text: string) => string): (text: string) => string {

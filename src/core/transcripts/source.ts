@@ -1,5 +1,6 @@
-import { constants, open } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Problem } from '../text/problem';
 import { MAX_LINE_BYTES, megabytes } from './limits';
 
@@ -12,38 +13,38 @@ export interface Source {
   /** Absolute. Text that was handed over has none. */
   path?: string;
   size: number;
-  read(position: number, length: number): Promise<Buffer>;
+  /** Synchronous: a trip to the thread pool costs more than a read from the page cache. `into` is scratch space. */
+  read(position: number, length: number, into?: Buffer): Buffer;
 }
 
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
 
-export async function withSource<T>(input: Input, use: (source: Source) => Promise<T>): Promise<T> {
+export async function withSource<T>(input: Input, use: (source: Source) => T | Promise<T>): Promise<T> {
   if (typeof input !== 'string') {
     const bytes = Buffer.from(input.text);
-    const read = (position: number, length: number): Promise<Buffer> =>
-      Promise.resolve(bytes.subarray(position, position + length));
+    const read = (position: number, length: number): Buffer => bytes.subarray(position, position + length);
     return use({ name: input.name, size: bytes.length, read });
   }
   // Opening a named pipe would otherwise wait for a writer.
-  const file = await open(input, constants.O_RDONLY | constants.O_NONBLOCK);
+  const file = openSync(input, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const stats = await file.stat();
+    const stats = fstatSync(file);
     if (!stats.isFile()) throw new Problem(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-    const read = async (position: number, length: number): Promise<Buffer> => {
+    const read = (position: number, length: number, into?: Buffer): Buffer => {
       const wanted = Math.max(0, Math.min(length, stats.size - position));
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(wanted), 0, wanted, position);
-      return buffer.subarray(0, bytesRead);
+      const buffer = into ?? Buffer.allocUnsafe(wanted);
+      return buffer.subarray(0, readSync(file, buffer, 0, wanted, position));
     };
     return await use({ name: basename(input), path: resolve(input), size: stats.size, read });
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
 /**
- * Calls `onLine` for each finished line from `start` on, until it returns false. Gives back the bytes of an
- * unfinished last line, and the position at which they begin.
+ * Calls `onLine` for each finished line from `start` on, until it returns false; a line's bytes last only for
+ * that call. Gives back the bytes of an unfinished last line, and the position at which they begin.
  */
 export async function readLines(
   source: Source,
@@ -53,14 +54,13 @@ export async function readLines(
 ): Promise<{ offset: number; unfinished: Buffer }> {
   let offset = start;
   const pieces: Buffer[] = [];
-  let ahead: Promise<Buffer> | undefined;
+  const scratch = Buffer.allocUnsafe(Math.min(chunkBytes, Math.max(0, source.size - start)));
   for (let position = start; position < source.size;) {
+    // Lets a cancellation, or any other request to this thread, through.
+    await setImmediate();
     signal?.throwIfAborted();
-    const chunk = await (ahead ?? source.read(position, chunkBytes));
+    const chunk = source.read(position, chunkBytes, scratch);
     if (!chunk.length) break;
-    // The disk fetches the next chunk while this one is parsed. If we stop first, its failure no longer matters.
-    ahead = position + chunk.length < source.size ? source.read(position + chunk.length, chunkBytes) : undefined;
-    ahead?.catch(() => undefined);
     let from = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
       const piece = chunk.subarray(from, end);
@@ -68,7 +68,7 @@ export async function readLines(
       offset = position + end + 1;
       if (onLine(line) === false) return { offset, unfinished: Buffer.alloc(0) };
     }
-    pieces.push(chunk.subarray(from));
+    pieces.push(Buffer.from(chunk.subarray(from)));
     position += chunk.length;
     if (position - offset > MAX_LINE_BYTES) throw new Problem(`it has a line of over ${megabytes(MAX_LINE_BYTES)}`);
   }

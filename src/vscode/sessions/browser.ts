@@ -58,9 +58,11 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
 
   getChildren(node?: Node): Node[] {
     const opens = [...this.loaded.keys()];
-    if (!node && opens.length !== 1)
-      return opens.filter((open) => this.loaded.get(open)?.sessions.length).map((open) => ({ kind: 'project', open }));
-    const open = node?.open ?? (opens[0] as OpenProject);
+    const open = node?.open ?? (opens.length === 1 ? opens[0] : undefined);
+    if (!open)
+      return opens
+        .filter((each) => this.loaded.get(each)?.sessions.length)
+        .map((each) => ({ kind: 'project', open: each }));
     const sessionNodes = (sessions: SessionSummary[]): Node[] =>
       sessions.map((session) => ({ kind: 'session', open, session }));
     if (node?.kind === 'session') return sessionNodes(node.session.subagents);
@@ -97,6 +99,7 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
         label: `${failure.count}× ${describeFailure(failure)}`,
         tooltip: `${failure.command}\n${failure.error}\n${times}`,
         contextValue: 'failure',
+        accessibilityInformation: { label: `${describeFailure(failure)}, ${times}` },
         command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
       };
     }

@@ -1,11 +1,10 @@
 // How a tip looks. A badge is always a shape and a word, never a colour alone.
 import * as vscode from 'vscode';
-import type { Listed } from '../../core/project/catalog';
 import { describeEvidence } from '../../core/project/describe';
 import { capitalise, count } from '../../core/text/phrases';
 import { badgeOf, describeEffectiveness, type Badge } from '../../core/tips/effectiveness';
 import { markdownText } from '../messages';
-import type { TipRow } from '../worker/views';
+import type { TipDetails, TipRow } from '../worker/views';
 
 const LOOKS: Record<Badge | 'held' | 'superseded' | 'retired', { icon: string; colour?: string }> = {
   proven: { icon: 'verified-filled', colour: 'charts.green' },
@@ -35,7 +34,7 @@ export function describeRow(row: TipRow): string {
 }
 
 /** The whole tip. It is not trusted Markdown, so no text in it can be a command. */
-export function tooltipOf({ tip, shared }: Listed): vscode.MarkdownString {
+export function tooltipOf({ tip, shared }: TipDetails): vscode.MarkdownString {
   const field = (name: string, text: string | undefined): string => (text ? `**${name}:** ${markdownText(text)}` : '');
   const latest = tip.evidence.at(-1);
   const paragraphs = [

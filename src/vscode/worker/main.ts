@@ -12,7 +12,8 @@ async function run(id: number, name: string, args: unknown[]): Promise<void> {
   const job: Job<unknown> = { signal: controller.signal, emit: (event) => send({ id, event }) };
   running.set(id, controller);
   try {
-    send({ id, result: await Reflect.apply(methods[name as keyof typeof methods], job, args) });
+    const method = (methods as Record<string, (...args: never[]) => unknown>)[name];
+    send({ id, result: await method?.apply(job, args as never[]) });
   } catch (error) {
     const stack = isExpected(error) ? undefined : (error as Error).stack;
     send({ id, error: { message: describeError(error), stack, cancelled: controller.signal.aborted } });

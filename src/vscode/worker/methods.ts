@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { addTip, draftFromFailure } from '../../core/project/addTip';
 import { analyzeSession } from '../../core/project/analyzeSession';
 import { readArchive } from '../../core/project/archive';
-import { loadCatalog } from '../../core/project/catalog';
 import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../core/project/curate';
 import type { LineRange } from '../../core/project/digest';
 import {
@@ -27,7 +26,7 @@ import { describeError } from '../../core/text/problem';
 import type { Input } from '../../core/transcripts/source';
 import { timelinePage } from '../sessions/timelinePage';
 import type { Job } from './protocol';
-import { browse, overview, sessionsOverview, tipDetails } from './views';
+import { browse, overview, sessionsOverview, shownCatalog, tipDetails } from './views';
 
 export interface Progress {
   done: number;
@@ -67,7 +66,7 @@ export const methods = {
   mayReadAgentFolders,
 
   async composeBlock(project: Project, query: Query, filter: Filter, budget: number): Promise<Block> {
-    return composeBlock(await loadCatalog(project), query, filter, budget);
+    return composeBlock(project, await shownCatalog(project), query, filter, budget);
   },
 
   async extract(

@@ -1,5 +1,5 @@
 // What the views show, cut down to what they need: whatever crosses to the extension host costs it time.
-import { findTip, loadCatalog, type FileFault, type Listed } from '../../core/project/catalog';
+import { findTip, loadCatalog, type Catalog, type FileFault, type Listed } from '../../core/project/catalog';
 import { loadHistory } from '../../core/project/history';
 import { misleadingInstructions, type Misleading } from '../../core/project/instructionFiles';
 import type { Project } from '../../core/project/project';
@@ -30,6 +30,13 @@ export interface Overview {
   misleading: Misleading[];
 }
 
+const shown = new Map<string, Catalog>();
+
+/** The tips as the tree shows them. A keystroke can't wait for ten thousand files to be checked again. */
+export async function shownCatalog(project: Project): Promise<Catalog> {
+  return shown.get(project.store) ?? loadCatalog(project);
+}
+
 export function rowOf({ tip, shared }: Listed): TipRow {
   const { id, category, domain, status } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
@@ -53,21 +60,25 @@ function byImportance(tips: Listed[]): Listed[] {
 /** Undefined when it would be the same as the version that the caller has. */
 export async function overview(project: Project, known?: string): Promise<Overview | undefined> {
   const catalog = await loadCatalog(project);
+  shown.set(project.store, catalog);
   const content = {
     rows: byImportance(catalog.tips).map(rowOf),
     faults: catalog.faults,
-    misleading: misleadingInstructions(project, catalog),
+    misleading: misleadingInstructions(
+      project,
+      catalog.tips.map(({ tip }) => tip),
+    ),
   };
   const version = hashOf(
     JSON.stringify(content),
-    ...catalog.tips.map(({ stamp, tip }) => `${stamp} ${tip.evidence.length}`),
+    ...catalog.tips.map(({ files, tip }) => `${files[0].stamp} ${tip.evidence.length}`),
   );
   return version === known ? undefined : { version, ...content };
 }
 
 /** For a person who is browsing: held tips too, and any that hold the very letters typed so far. */
 export async function browse(project: Project, text: string, limit = Infinity): Promise<TipRow[]> {
-  const { tips } = await loadCatalog(project);
+  const { tips } = await shownCatalog(project);
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const spells = ({ tip }: Listed): boolean => {
     const all = [
@@ -84,15 +95,18 @@ export async function browse(project: Project, text: string, limit = Infinity): 
       .toLowerCase();
     return words.every((word) => all.includes(word));
   };
-  const ranked = rank({ task: text }, tips, new Date());
+  const ranked = rank({ task: text }, tips, new Date()).map(({ found }) => found);
   const seen = new Set(ranked.map(({ tip }) => tip.id));
   const rest =
     ranked.length >= limit ? [] : byImportance(tips.filter((listed) => !seen.has(listed.tip.id) && spells(listed)));
   return [...ranked, ...rest].slice(0, limit).map(rowOf);
 }
 
-export async function tipDetails(project: Project, id: string): Promise<Listed> {
-  return findTip(await loadCatalog(project), id);
+export type TipDetails = Pick<Listed, 'tip' | 'path' | 'shared'>;
+
+export async function tipDetails(project: Project, id: string): Promise<TipDetails> {
+  const { tip, path, shared } = findTip(await loadCatalog(project), id);
+  return { tip, path, shared };
 }
 
 export interface SessionsOverview {
@@ -104,7 +118,7 @@ const LISTED_FAILURES = 10;
 
 export async function sessionsOverview(project: Project, limit = Infinity): Promise<SessionsOverview> {
   const history = loadHistory(project);
-  const { tips } = await loadCatalog(project);
+  const { tips } = await shownCatalog(project);
   return {
     sessions: listSessions(
       history,

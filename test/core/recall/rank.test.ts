@@ -5,8 +5,8 @@ import { tipFromFields } from '../../../src/core/tips/fields';
 import set from '../../fixtures/recall.json';
 
 const indexed = (tips) =>
-  tips.map((fields) => tipFromFields(fields, assert.fail)).map((tip) => ({ tip, terms: indexTerms(tip) }));
-const ids = (task, tips, context = []) => rank({ task, context }, tips, new Date()).map(({ tip }) => tip.id);
+  tips.map((fields) => tipFromFields(fields, assert.fail)).map((tip) => ({ tip, summary: { terms: indexTerms(tip) } }));
+const ids = (task, tips, context = []) => rank({ task, context }, tips, new Date()).map(({ found }) => found.tip.id);
 
 describe('ranking by words', () => {
   const five = indexed([

@@ -191,7 +191,7 @@ describe('the main job, from the .vsix', () => {
   });
 
   it('lists the sessions, and links a failure to its fix in the timeline', async () => {
-    await ui.session(/3× gh pr diff/).waitFor();
+    await ui.session(/gh pr diff.*3 times in 3 sessions/).waitFor();
     await ui.session(/Check the migrations.*Claude Code.*recovery · 2 failed · 2 tips/).click();
     const failure = ui.webview().locator('.step.failed').first();
     assert.equal(await failure.getByRole('link', { name: 'step 4' }).getAttribute('href'), '#step-4');

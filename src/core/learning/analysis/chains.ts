@@ -33,7 +33,7 @@ const EXPLANATIONS: Record<Cause, string> = {
 
 export function momentsOfCalls(session: Session): Moment[] {
   return session.steps.flatMap((step, position) =>
-    isCall(step) ? { ...momentAt(session.steps, position, session), step } : [],
+    isCall(step) ? momentAt(step, session.steps, position, session) : [],
   );
 }
 

@@ -1,5 +1,4 @@
-import { nameOf } from '../../text/shell';
-import { describeCall, isCall, type Call } from '../../transcripts/session';
+import { isCall, type Call } from '../../transcripts/session';
 import { changesFiles, isCheck, purposeOf, workIn } from '../commands';
 import { causeOfFailure, culpritOf, isNotable } from '../failures';
 import { failed, LOOK_AHEAD, nextCalls, stagesIn, succeeded, type Moment } from '../moment';
@@ -53,7 +52,7 @@ export function recoveryOf(moment: Moment): Call | undefined {
     stage
       ? stagesIn(call).some(
           (next) =>
-            nameOf(next) === nameOf(stage) ||
+            next.name === stage.name ||
             (purpose !== undefined && purposeOf(next) === purpose) ||
             (next.program !== stage.program &&
               next.args.length > 0 &&
@@ -64,14 +63,12 @@ export function recoveryOf(moment: Moment): Call | undefined {
 }
 
 /** The earlier read or search that this one repeats, with nothing changed in between. */
-export function repeatOf({ step, before }: Moment): Call | undefined {
+export function repeatOf(moment: Moment): Call | undefined {
+  const { step } = moment;
   if (step.action !== 'read' && step.action !== 'search') return undefined;
-  const calls = before.filter(isCall);
+  const calls = moment.before.filter(isCall);
   const same = (call: Call): boolean =>
-    call.tool === step.tool &&
-    call.size === step.size &&
-    call.output === step.output &&
-    describeCall(call) === describeCall(step);
+    call.tool === step.tool && call.size === step.size && JSON.stringify(call.input) === JSON.stringify(step.input);
   const position = calls.findLastIndex(same);
   return position >= 0 && !calls.slice(position).some(changesFiles) ? calls[position] : undefined;
 }
@@ -100,7 +97,7 @@ export function addToTally(tally: Tally, moment: Moment): void {
   }
   if ((failed(step) || succeeded(step)) && workIn(step).some(isCheck)) tally.lastCheckFailed = failed(step);
   // Work that got committed was good enough for whoever was there.
-  if (succeeded(step) && stagesIn(step).some((stage) => nameOf(stage) === 'git commit')) tally.lastCheckFailed = false;
+  if (succeeded(step) && stagesIn(step).some((stage) => stage.name === 'git commit')) tally.lastCheckFailed = false;
 }
 
 export function outcomeOf(tally: Tally): SessionOutcome {

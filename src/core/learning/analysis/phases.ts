@@ -1,4 +1,4 @@
-import { nameOf, type Stage } from '../../text/shell';
+import type { Stage } from '../../text/shell';
 import type { Call } from '../../transcripts/session';
 import { changesFiles, purposeOf, workIn } from '../commands';
 
@@ -26,7 +26,7 @@ export function subtaskOf(stage: Stage): string {
   const purpose = purposeOf(stage);
   return purpose
     ? BY_PURPOSE[purpose]
-    : (BY_NAME.find(([, pattern]) => pattern.test(nameOf(stage)))?.[0] ?? 'run a program');
+    : (BY_NAME.find(([, pattern]) => pattern.test(stage.name))?.[0] ?? 'run a program');
 }
 
 /** Undefined for a call that serves whatever is going on, such as a to-do list. */

@@ -1,13 +1,13 @@
 // How this project gets committed.
 import { commonestFirst } from '../../text/collections';
 import { code, listOf, oneLine } from '../../text/phrases';
-import { nameOf, type Stage } from '../../text/shell';
+import type { Stage } from '../../text/shell';
 import { isCheck, purposeOf } from '../commands';
 import { exampleOf, matchOf } from '../examples';
 import { attemptsIn, laterSuccess, nextCalls, stagesIn, succeeded } from '../moment';
 import type { Rule } from '../rule';
 
-const isCommit = (stage: Stage): boolean => /\bgit commit$/.test(nameOf(stage));
+const isCommit = (stage: Stage): boolean => /\bgit commit$/.test(stage.name);
 
 export const commitMessage: Rule<{ example?: string }> = {
   name: 'commit-message',

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { commonestFirst } from '../../text/collections';
 import { code, listOf } from '../../text/phrases';
-import { nameOf, type Stage } from '../../text/shell';
+import type { Stage } from '../../text/shell';
 import type { Call } from '../../transcripts/session';
 import { workIn } from '../commands';
 import { exampleOf, slashed, withinProject } from '../examples';
@@ -77,13 +77,13 @@ export const needsFolder: Rule<{ name: string; program: string; folder: string; 
       const from = folderOf(step, stage, session.cwd);
       const retry = laterSuccess(
         moment,
-        (next, call) => nameOf(next) === nameOf(stage) && folderOf(call, next, session.cwd) !== from,
+        (next, call) => next.name === stage.name && folderOf(call, next, session.cwd) !== from,
         4,
       );
       const folder = retry && folderOf(retry.call, retry.stage, session.cwd);
       if (!folder || !from) continue;
       // A missing script is about one command; a missing manifest is about all of the program's.
-      const name = /script|No rule/i.test(step.output) ? nameOf(stage) : stage.program;
+      const name = /script|No rule/i.test(step.output) ? stage.name : stage.program;
       const facts = { name, program: stage.program, folder, example: exampleOf(retry.stage, session.cwd) };
       if (from === '.' || folder === '.')
         return { lesson: `${name} ${from === '.'}`, facts, needs: from === '.' ? 1 : 2 };

@@ -1,7 +1,6 @@
 import { code } from '../../text/phrases';
-import { nameOf } from '../../text/shell';
 import { describeCall, isCall, type Call } from '../../transcripts/session';
-import { purposeOf, workIn } from '../commands';
+import { isCheck, purposeOf, workIn } from '../commands';
 import { exampleOf, programIn } from '../examples';
 import type { Rule } from '../rule';
 
@@ -18,20 +17,22 @@ function looksUp(call: Call): string | undefined {
 export const foundCommand: Rule<{ job: string; command: string; file: string }> = {
   name: 'found-command',
 
-  spot({ step, before, session }) {
-    const calls = before.filter(isCall);
-    const file = calls.slice(-2).map(looksUp).find(Boolean);
-    const stage = file && workIn(step).find((each) => purposeOf(each) !== undefined);
+  spot(moment) {
+    const { step, session } = moment;
+    const stage = workIn(step).find((each) => each.words.length <= 4 && isCheck(each));
     const purpose = stage && purposeOf(stage);
-    if (!stage || !purpose || purpose === 'install' || stage.words.length > 4) return undefined;
+    if (!stage || !purpose || purpose === 'install') return undefined;
+    const calls = moment.before.filter(isCall);
+    const file = calls.slice(-2).map(looksUp).find(Boolean);
+    if (!file) return undefined;
     const known = calls.some(
       (call) =>
-        workIn(call).some((each) => nameOf(each) === nameOf(stage)) ||
+        workIn(call).some((each) => each.name === stage.name) ||
         (call.action === 'edit' && describeCall(call).includes(file)),
     );
     if (known) return undefined;
     return {
-      lesson: nameOf(stage),
+      lesson: stage.name,
       facts: { job: JOBS[purpose], command: exampleOf(stage, session.cwd), file },
       needs: 3,
     };

@@ -36,10 +36,11 @@ function median(values: string[]): number {
 export const narrowerTest: Rule<{ whole: string; narrow: string; slow: string; fast: string }> = {
   name: 'narrower-test',
 
-  spot({ step, before, after, session }) {
+  spot(moment) {
+    const { step, session } = moment;
     const stage = onlyTestIn(step);
     if (!stage || !isNarrow(stage)) return undefined;
-    for (const call of [...before, ...after].filter(isCall)) {
+    for (const call of [...moment.before, ...moment.after].filter(isCall)) {
       const whole = onlyTestIn(call);
       const [slow = 0, fast = 0] = [call.seconds, step.seconds];
       if (!whole || isNarrow(whole) || slow < SLOW_SECONDS || slow < TIMES_FASTER * fast) continue;

@@ -1,6 +1,5 @@
 // Standing refusals. A tip records the refusal, and never the way round it.
 import { code, oneLine, sentences } from '../../text/phrases';
-import { nameOf } from '../../text/shell';
 import { workIn } from '../commands';
 import { matchOf, programIn, quote } from '../examples';
 import { stagesIn } from '../moment';
@@ -29,12 +28,12 @@ export const hookRefusal: Rule<{ name: string; tool?: string; reason?: string }>
         : undefined;
     }
     const stages = workIn(step).length ? workIn(step) : stagesIn(step).filter(({ program }) => program !== 'cd');
-    const named = stages.filter((stage) => message.includes(nameOf(stage)) || message.includes(stage.program));
+    const named = stages.filter((stage) => message.includes(stage.name) || message.includes(stage.program));
     const suspects = named.length ? named : stages;
     // With several commands, or free text that a hook may have matched, one refusal doesn't show what is refused.
     const certain =
       suspects.length === 1 && !builtIn && (named.length > 0 || !suspects[0]?.args.some((arg) => /\s/.test(arg)));
-    return [...new Set(suspects.map(nameOf))].slice(0, 4).map((name) => ({
+    return [...new Set(suspects.map(({ name }) => name))].slice(0, 4).map((name) => ({
       lesson: name,
       facts: { name, reason },
       needs: certain ? 1 : 2,
@@ -63,7 +62,7 @@ export const protectedBranch: Rule<{ branch: string; forced?: string }> = {
   name: 'protected-branch',
 
   spot({ step }) {
-    const push = stagesIn(step).find((stage) => nameOf(stage) === 'git push');
+    const push = stagesIn(step).find((stage) => stage.name === 'git push');
     const branch =
       /GH0(?:06|13): .*refs\/heads\/(\S+?)\.?$|-> (\S+) \((?:protected branch hook|push declined due to repository rule)/m
         .exec(step.output)

@@ -1,7 +1,7 @@
 // Any other failed command. With no knowledge of the error, the fix or the recurrence has to carry the lesson.
 import { signatureOf } from '../../text/errors';
 import { code } from '../../text/phrases';
-import { flagsOf, nameOf, type Stage } from '../../text/shell';
+import { flagsOf, type Stage } from '../../text/shell';
 import type { Draft } from '../../tips/tip';
 import { exactForm, isInlineScript, isMultiline, isProbe, purposeOf } from '../commands';
 import { exampleOf, matchOf, portable, programIn, quote } from '../examples';
@@ -26,7 +26,7 @@ type RepairFacts = {
 
 /** `python` and `python3` fail alike. */
 export function repairLesson(stage: Stage, signature: string): string {
-  return `${nameOf(stage).replace(/^(\S+?)[\d.]+(?= |$)/, '$1')}: ${signature}`;
+  return `${stage.name.replace(/^(\S+?)[\d.]+(?= |$)/, '$1')}: ${signature}`;
 }
 
 /** Errors of a throwaway script that are about the machine: a missing library, an encoding, a shim that mangles it. */
@@ -57,7 +57,7 @@ function isConclusive(fix: Fix, { step }: Moment): boolean {
   if (fix.kind === 'remedy')
     return (
       purposeOf(fix.stage) !== 'install' &&
-      nameOf(fix.stage).includes(' ') &&
+      fix.stage.name.includes(' ') &&
       step.output.includes(fix.stage.args.slice(-2).join(' '))
     );
   if (fix.kind === 'replaced') return false;
@@ -74,7 +74,7 @@ function optionsIn(words: string[]): string {
 }
 
 function fixKey(fix: Fix): string {
-  return `${fix.kind} ${nameOf(fix.stage)} ${'added' in fix ? optionsIn(fix.added) : ''}`;
+  return `${fix.kind} ${fix.stage.name} ${'added' in fix ? optionsIn(fix.added) : ''}`;
 }
 
 export const repair: Rule<RepairFacts> = {
@@ -87,7 +87,7 @@ export const repair: Rule<RepairFacts> = {
     const cause = causeOfFailure(step);
     if (!stage || isProbe(stage) || (cause !== 'code' && cause !== 'other')) return undefined;
     const error = portable(errorOf(step), session.cwd);
-    const facts: RepairFacts = { kind: 'recurs', name: nameOf(stage), command: exampleOf(stage, session.cwd), error };
+    const facts: RepairFacts = { kind: 'recurs', name: stage.name, command: exampleOf(stage, session.cwd), error };
     if (isInlineScript(stage)) return spotScript(stage, facts);
     const fix = findFix(moment, stage);
     const fixed = fix && {

@@ -1,5 +1,4 @@
 import { code, oneLine, sentences } from '../../text/phrases';
-import { nameOf } from '../../text/shell';
 import { isCall, type Step } from '../../transcripts/session';
 import { isInlineScript, workIn } from '../commands';
 import { exampleOf, matchOf, portable, programIn } from '../examples';
@@ -48,14 +47,14 @@ export const statedFailure: Rule<{ name: string; command: string; fix: string; s
         )
           continue;
         const facts = {
-          name: nameOf(stage),
+          name: stage.name,
           command: exampleOf(stage, session.cwd),
           fix: exampleOf(next, session.cwd),
           said: oneLine(portable(said, session.cwd), 160),
         };
         const namesCulprit = removed.some((word) => words.includes(word));
         return {
-          lesson: `${nameOf(stage)} ${removed.join(' ')}`,
+          lesson: `${stage.name} ${removed.join(' ')}`,
           facts,
           needs: namesCulprit ? 1 : 2,
           fix: added.join(' '),

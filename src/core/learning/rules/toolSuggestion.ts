@@ -1,6 +1,5 @@
 import { signatureOf } from '../../text/errors';
 import { code } from '../../text/phrases';
-import { nameOf } from '../../text/shell';
 import { exampleOf, matchOf, programIn, quote } from '../examples';
 import { culpritOf } from '../failures';
 import { errorOf, nextCalls, succeeded } from '../moment';
@@ -24,7 +23,7 @@ export const toolSuggestion: Rule<{ name: string; command: string; error: string
     return {
       lesson: repairLesson(stage, signatureOf(error)),
       facts: {
-        name: nameOf(stage),
+        name: stage.name,
         command: exampleOf(stage, session.cwd),
         error: error.split(/(?<=\.) (?=[A-Z])/)[0] ?? error,
         suggestion,

@@ -1,5 +1,5 @@
 import { code } from '../../text/phrases';
-import { flagsOf, isViewer, nameOf, subcommandOf, type Stage } from '../../text/shell';
+import { flagsOf, isViewer, type Stage } from '../../text/shell';
 import { isProbe, isScratchBuild } from '../commands';
 import { exampleOf, matchOf, nameFrom, programIn } from '../examples';
 import { laterSuccess, stagesIn } from '../moment';
@@ -30,8 +30,8 @@ function commandName(stage: Stage, output: string): string {
   const inner = stage.args.slice(0, 3).find((arg) => usage.startsWith(`${arg} `) && output.includes(`${arg}: `));
   if (inner) return inner;
   return (
-    [2, 1].map((depth) => nameFrom(stage, depth)).find((name) => subcommandOf(stage).length && usage.includes(name)) ??
-    nameOf(stage)
+    [2, 1].map((depth) => nameFrom(stage, depth)).find((name) => stage.subcommand.length && usage.includes(name)) ??
+    stage.name
   );
 }
 
@@ -49,11 +49,11 @@ export const unknownFlag: Rule<{ name: string; flag: string; fix?: string; varia
     const name = commandName(stage, output);
     const retry = laterSuccess(
       moment,
-      (next) => nameOf(next).startsWith(name) && !flagIn(next, flag) && !isProbe(next),
+      (next) => next.name.startsWith(name) && !flagIn(next, flag) && !isProbe(next),
       4,
     );
     // Running `cat` again says nothing; running it with other flags does.
-    const telling = retry && (subcommandOf(stage).length || !isViewer(stage) || flagsOf(retry.stage).length);
+    const telling = retry && (stage.subcommand.length || !isViewer(stage) || flagsOf(retry.stage).length);
     const fix = telling ? exampleOf(retry.stage, moment.session.cwd) : undefined;
     const variant = /^illegal option/i.test(complaint?.[0] ?? '') ? 'BSD' : undefined;
     // These take the same flags everywhere, so one slip says nothing about this project or machine.

@@ -1,6 +1,6 @@
 // The error says that something the call named does not exist.
 import { code } from '../../text/phrases';
-import { nameOf, subcommandOf, type Stage } from '../../text/shell';
+import type { Stage } from '../../text/shell';
 import { hasFallback, isProbe, isScratchBuild, purposeOf } from '../commands';
 import { exampleOf, matchOf, programIn } from '../examples';
 import { errorOf, laterSuccess, stagesIn } from '../moment';
@@ -47,8 +47,8 @@ export const unknownSubcommand: Rule<{ parent: string; word: string; noun: strin
       (next) =>
         unwraps(next, stage, word) ||
         (!isProbe(next) &&
-          nameOf(next) !== nameOf(stage) &&
-          (purpose ? purposeOf(next) === purpose : nameOf(next).startsWith(`${parent} `))),
+          next.name !== stage.name &&
+          (purpose ? purposeOf(next) === purpose : next.name.startsWith(`${parent} `))),
       4,
     );
     const fix = retry && exampleOf(retry.stage, moment.session.cwd);
@@ -91,7 +91,7 @@ export const unknownField: Rule<{ name: string; noun: string; word: string }> = 
     const [noun, word] = found?.slice(1).filter(Boolean) ?? [];
     const stage = stagesIn(step).find(({ args }) => args.some((arg) => arg.split(/[^\w.]+/).includes(word ?? ' ')));
     if (!noun || !word || !stage) return undefined;
-    const name = subcommandOf(stage).length ? nameOf(stage) : stage.program;
+    const name = stage.subcommand.length ? stage.name : stage.program;
     // A guess at one name among dozens is worth a tip only once it is a habit.
     return { lesson: `${name} ${word}`, facts: { name, noun, word }, needs: 2 };
   },

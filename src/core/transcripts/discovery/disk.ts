@@ -38,16 +38,14 @@ export async function sizeOf(path: string): Promise<number> {
 
 /** The text of an agent's index or settings file. */
 export function readIndex(path: string): Promise<string> {
-  return withSource(path, async (source) => new TextDecoder().decode(await source.read(0, MAX_INDEX_BYTES))).catch(
-    () => '',
-  );
+  return withSource(path, (source) => new TextDecoder().decode(source.read(0, MAX_INDEX_BYTES))).catch(() => '');
 }
 
 /** Reads no more of a file's head than `find` needs to give an answer. */
 export function peek<T>(path: string, find: (head: string) => T | undefined): Promise<T | undefined> {
-  return withSource(path, async (source) => {
+  return withSource(path, (source) => {
     for (const size of HEAD_SIZES) {
-      const found = find((await source.read(0, size)).toString());
+      const found = find(source.read(0, size).toString());
       if (found !== undefined || size >= source.size) return found;
     }
     return undefined;
