@@ -56,12 +56,12 @@ export function hasFallback(call: Call): boolean {
   return call.command?.includes('||') ?? false;
 }
 
-/** The stages that do something, as opposed to moving about and showing things. */
-export const workIn = perCall((call) =>
-  stagesIn(call).filter(
-    (stage) => !isViewer(stage) && !/^(?:export|set|source|command|test|\[|Set-Location)$/.test(stage.program),
-  ),
-);
+/** It does something, as opposed to moving about and showing things. */
+export function doesWork(stage: Stage): boolean {
+  return !isViewer(stage) && !/^(?:export|set|source|command|test|\[|Set-Location)$/.test(stage.program);
+}
+
+export const workIn = perCall((call) => stagesIn(call).filter(doesWork));
 
 export function changesFiles(call: Call): boolean {
   if (call.action === 'edit' || /^(?:Task|Agent)$/.test(call.tool)) return true;

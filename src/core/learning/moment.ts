@@ -3,8 +3,8 @@ import { stagesOf, type Stage } from '../text/shell';
 import { isCall, type Call, type Outcome, type SessionHeader, type Step } from '../transcripts/session';
 
 /** A step is judged by this many steps before and after it, and no more. That is what lets a transcript stream. */
-export const LOOK_BACK = 32;
-export const LOOK_AHEAD = 48;
+export const LOOK_BACK = 24;
+export const LOOK_AHEAD = 40;
 
 /** A step with its surroundings. */
 export interface Moment<S extends Step = Call> {

@@ -13,10 +13,10 @@ import {
   type Step,
 } from '../transcripts/session';
 import { addToTally, emptyTally, type Tally } from './analysis/outcome';
-import { formsOf } from './commands';
 import { exampleOf, portable } from './examples';
 import { culpritOf, isNotable } from './failures';
 import { errorOf, momentAt, stagesIn, type Moment } from './moment';
+import { outlineOf } from './outline';
 import type { Rule, Spotted } from './rule';
 import { BLIND_RULES, FAILURE_RULES, PROSE_RULES, SUCCESS_RULES } from './rules';
 import { helperForm } from './rules/unknownName';
@@ -84,7 +84,7 @@ export function observe(into: Observations, { session, steps, from, to, undated 
     for (const form of workingForms(step)) into.worked[form] = order;
     if (isNotable(step)) countFailure(into.failures, step, session, date);
   }
-  into.sightings = into.sightings.slice(-MAX_SIGHTINGS);
+  into.sightings.splice(0, into.sightings.length - MAX_SIGHTINGS);
   if (into.tally.calls > MAX_FORMS / 10) {
     for (const form of Object.keys(into.worked).slice(0, -MAX_FORMS)) delete into.worked[form];
   }
@@ -133,7 +133,7 @@ function workingForms(call: Call): string[] {
   // With a fallback, a filter or a discarded error stream, a part of the command can fail unseen.
   return /\|\||2> ?(?:\/dev\/null|\$null)|2>&1 *\| *(?:grep|rg|wc|Select-String)|\bif /.test(call.command)
     ? []
-    : stagesIn(call).flatMap(formsOf);
+    : outlineOf(call).forms;
 }
 
 /** Ids this long are unique everywhere, so a resumed or forked copy of the call is known for what it is. */

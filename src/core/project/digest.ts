@@ -24,7 +24,7 @@ interface Progress {
 
 /** Raise it when a reader or a rule changes what a transcript gives. Everything is then read again. */
 export const DIGEST_VERSION = 1;
-const BATCH = 32;
+const BATCH = 16;
 
 export function progressPath(project: Project, path: string): string {
   return join(project.state, 'cache', `progress-${DIGEST_VERSION}`, `${hashOf(path)}.json`);

@@ -3,11 +3,15 @@ import { dirname } from 'node:path';
 import { asObject, parseJson } from '../text/json';
 import { errorCode, Problem } from '../text/problem';
 
-/** A reader, or a crash, sees the old file or the new one and nothing between. It keeps the file's permissions. */
-export function writeAtomically(path: string, data: string | Buffer, { flush = true, mode = 0o666 } = {}): void {
+/** A reader, or a crash, sees the old file or the new one and nothing between. Without `mode` it keeps its own. */
+export function writeAtomically(
+  path: string,
+  data: string | Buffer,
+  { flush = true, mode }: { flush?: boolean; mode?: number } = {},
+): void {
   const draft = `${path}.${process.pid}-${Math.floor(Math.random() * 1e9)}.tmp`;
   try {
-    writeFileSync(draft, data, { flush, flag: 'wx', mode: statSync(path, { throwIfNoEntry: false })?.mode ?? mode });
+    writeFileSync(draft, data, { flush, flag: 'wx', mode: mode ?? statSync(path, { throwIfNoEntry: false })?.mode });
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });

@@ -59,10 +59,25 @@ function hideValue(whole: string, context: string, value: string): string {
 
 /** Base64-like noise mixes cases and digits far more often than a name or a path does. */
 function looksRandom(run: string): boolean {
-  const share = (pattern: RegExp): number => (run.match(pattern)?.length ?? 0) / run.length;
-  return (
-    share(/[A-Z]/g) >= 0.18 && share(/[a-z]/g) >= 0.18 && share(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g) >= 0.24
-  );
+  let [upper, lower, changes, last] = [0, 0, 0, ''];
+  for (const character of run) {
+    const kind =
+      character >= 'a'
+        ? 'lower'
+        : character === '_'
+          ? ''
+          : character >= 'A'
+            ? 'upper'
+            : character >= '0' && character <= '9'
+              ? 'digit'
+              : '';
+    upper += Number(kind === 'upper');
+    lower += Number(kind === 'lower');
+    // A capital followed by a small letter is how any word starts.
+    changes += Number(kind !== last && kind !== '' && last !== '' && !(last === 'upper' && kind === 'lower'));
+    last = kind;
+  }
+  return Math.min(upper, lower) >= 0.18 * run.length && changes >= 0.24 * run.length;
 }
 
 /** Only the tokens that their own shape gives away. */
@@ -71,12 +86,9 @@ export function withoutTokens(text: string): string {
 }
 
 export function redact(text: string): string {
-  return text
-    .replace(PRIVATE_KEY, REDACTED)
-    .replace(VENDOR_TOKEN, REDACTED)
-    .replace(URL_PASSWORD, hideValue)
-    .replace(IN_CONTEXT, hideValue)
-    .replace(AFTER_PROGRAM, hideValue)
-    .replace(COOKIE, hideValue)
-    .replace(LONG_RUN, (run) => (looksRandom(run) ? REDACTED : run));
+  let safe = withoutTokens(text.includes('PRIVATE KEY') ? text.replace(PRIVATE_KEY, REDACTED) : text);
+  if (safe.includes('@')) safe = safe.replace(URL_PASSWORD, hideValue);
+  if (safe.includes('ookie: ')) safe = safe.replace(COOKIE, hideValue);
+  safe = safe.replace(IN_CONTEXT, hideValue).replace(AFTER_PROGRAM, hideValue);
+  return safe.replace(LONG_RUN, (run) => (looksRandom(run) ? REDACTED : run));
 }

@@ -109,12 +109,12 @@ export class SessionLog {
   say(type: Message['type'], raw: string): void {
     const whole = withoutInjected(raw).trim();
     // Several formats write each message twice, and some leave the empty fence that a call was shown in.
-    const mark = `${this.state.stepCount} ${type} ${whole.length} ${checkOf(whole)}`;
+    const mark = `${type} ${whole.length} ${checkOf(whole)}`;
     if (!/[^\s`]/.test(whole) || mark === this.state.lastSaid) return;
     const text = this.wantsText(type, this.state.header) ? clean(whole, KEPT[type]) : '';
     if (type === 'prompt') this.state.header.task ??= oneLine(text, KEPT.argument);
     this.state.steps.push({ type, text, ...this.place() });
-    this.state.lastSaid = mark.replace(/^\d+/, String(this.state.stepCount));
+    this.state.lastSaid = mark;
   }
 
   /** A call whose id is already known is a copy, and the first stands. */
@@ -143,6 +143,7 @@ export class SessionLog {
       ...this.place(),
     };
     if (id) this.calls.set(id, call);
+    this.state.lastSaid = undefined;
     this.state.steps.push(call);
     return call;
   }

@@ -1,7 +1,8 @@
 import { isCall, type Call } from '../../transcripts/session';
-import { changesFiles, isCheck, purposeOf, workIn } from '../commands';
+import { changesFiles, purposeOf } from '../commands';
 import { causeOfFailure, culpritOf, isNotable } from '../failures';
 import { failed, LOOK_AHEAD, nextCalls, stagesIn, succeeded, type Moment } from '../moment';
+import { outlineOf } from '../outline';
 
 export type SessionOutcome = 'clean_success' | 'inefficient_success' | 'recovery' | 'failure' | 'unknown';
 
@@ -95,9 +96,9 @@ export function addToTally(tally: Tally, moment: Moment): void {
     tally.notable++;
     if (!recoveryOf(moment)) tally.sinceUnresolved = 0;
   }
-  if ((failed(step) || succeeded(step)) && workIn(step).some(isCheck)) tally.lastCheckFailed = failed(step);
+  if ((failed(step) || succeeded(step)) && outlineOf(step).runsCheck) tally.lastCheckFailed = failed(step);
   // Work that got committed was good enough for whoever was there.
-  if (succeeded(step) && stagesIn(step).some((stage) => stage.name === 'git commit')) tally.lastCheckFailed = false;
+  if (succeeded(step) && outlineOf(step).commits) tally.lastCheckFailed = false;
 }
 
 export function outcomeOf(tally: Tally): SessionOutcome {

@@ -2,6 +2,7 @@ import { code } from '../../text/phrases';
 import { describeCall, isCall, type Call } from '../../transcripts/session';
 import { isCheck, purposeOf, workIn } from '../commands';
 import { exampleOf, programIn } from '../examples';
+import { outlineOf } from '../outline';
 import type { Rule } from '../rule';
 
 const TASK_FILE =
@@ -9,8 +10,10 @@ const TASK_FILE =
 const JOBS = { test: 'tests', lint: 'checks', build: 'build' };
 
 function looksUp(call: Call): string | undefined {
-  const reads = call.action === 'read' || call.action === 'search' || (call.action === 'shell' && !workIn(call).length);
-  return reads ? TASK_FILE.exec(describeCall(call))?.[0] : undefined;
+  const file = TASK_FILE.exec(describeCall(call))?.[0];
+  const reads =
+    call.action === 'read' || call.action === 'search' || (call.action === 'shell' && file && !workIn(call).length);
+  return reads ? file : undefined;
 }
 
 /** Session after session opens the task file, only to learn which command to run next. */
@@ -19,12 +22,11 @@ export const foundCommand: Rule<{ job: string; command: string; file: string }> 
 
   spot(moment) {
     const { step, session } = moment;
-    const stage = workIn(step).find((each) => each.words.length <= 4 && isCheck(each));
+    const calls = outlineOf(step).runsCheck ? moment.before.filter(isCall) : [];
+    const file = calls.slice(-2).map(looksUp).find(Boolean);
+    const stage = file && workIn(step).find((each) => each.words.length <= 4 && isCheck(each));
     const purpose = stage && purposeOf(stage);
     if (!stage || !purpose || purpose === 'install') return undefined;
-    const calls = moment.before.filter(isCall);
-    const file = calls.slice(-2).map(looksUp).find(Boolean);
-    if (!file) return undefined;
     const known = calls.some(
       (call) =>
         workIn(call).some((each) => each.name === stage.name) ||

@@ -3,6 +3,7 @@ import type { Stage } from '../../text/shell';
 import { isCall, type Call } from '../../transcripts/session';
 import { purposeOf, workIn } from '../commands';
 import { exampleOf, programIn } from '../examples';
+import { outlineOf } from '../outline';
 import type { Rule } from '../rule';
 
 /** Below this a whole run is cheap enough, and a wait for the user's approval could explain the gap. */
@@ -16,7 +17,7 @@ const FILTER = /^(?:-run|-k|-t|-g|--grep|--filter|--testNamePattern|--tests)$/;
 
 /** The call's time is the test run's only if that is all it did. */
 function onlyTestIn(call: Call): Stage | undefined {
-  const [stage, ...others] = workIn(call);
+  const [stage, ...others] = outlineOf(call).runsTests ? workIn(call) : [];
   return stage && !others.length && purposeOf(stage) === 'test' && call.seconds !== undefined ? stage : undefined;
 }
 

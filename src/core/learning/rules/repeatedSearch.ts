@@ -2,6 +2,7 @@ import { code } from '../../text/phrases';
 import { describeCall, isCall, type Call } from '../../transcripts/session';
 import { slashed, withinProject } from '../examples';
 import { nextCalls, stagesIn, succeeded } from '../moment';
+import { outlineOf } from '../outline';
 import type { Rule } from '../rule';
 
 /** A name, and not a pattern, that a search looked for. */
@@ -26,9 +27,11 @@ export const repeatedSearch: Rule<{ name: string; file: string }> = {
   guessesFix: true,
 
   spot(moment) {
-    const name = soughtBy(moment.step);
-    const opened = name && nextCalls(moment, 2).find((call) => call.action === 'read' && succeeded(call));
-    const path = opened && slashed(describeCall(opened).slice(opened.tool.length + 1));
+    if (moment.step.action !== 'search' && !outlineOf(moment.step).searches) return undefined;
+    const opened = nextCalls(moment, 2).find((call) => call.action === 'read' && succeeded(call));
+    const name = opened && soughtBy(moment.step);
+    if (!name) return undefined;
+    const path = slashed(describeCall(opened).slice(opened.tool.length + 1));
     const file = path && (/^(?:\/|[a-z]:)/.test(path) ? withinProject(path, moment.session.cwd) : path);
     // A search inside a file that was already known is reading, not looking for it.
     const known =
