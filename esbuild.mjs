@@ -16,6 +16,7 @@ const ENTRIES = {
 const VENDORED = {
   yaml: 'yaml',
   unbash: 'unbash',
+  openai: 'openai',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
 };
 

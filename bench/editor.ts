@@ -30,7 +30,7 @@ export async function benchEditor(files) {
   const stalls = await runInHost(undefined, join(__dirname, 'hostProbe.ts'), variables);
   row('editor: longest stall while importing the transcripts', ms(stalls.importing), `${ms(stalls.idle)} when idle`);
   row('editor: longest stall when one of 10000 tips changes', ms(stalls.refreshing));
-  for (const size of [10, 10_000]) await benchWindow(size);
+  for (const size of [1000, 10_000]) await benchWindow(size);
 }
 
 async function benchWindow(size) {

@@ -10,6 +10,7 @@ import type { SessionsOverview } from '../worker/views';
 
 type Node = { open: OpenProject } & (
   | { kind: 'project' }
+  | { kind: 'older'; count: number }
   | { kind: 'failures'; failures: RecurringFailure[] }
   | { kind: 'failure'; failure: RecurringFailure }
   | { kind: 'session'; session: SessionSummary }
@@ -22,8 +23,8 @@ const ICONS: Record<SessionOutcome, string> = {
   failure: 'error',
   unknown: 'question',
 };
-/** Older ones are reached through Open Session, which searches them all. */
-const SHOWN_SESSIONS = 300;
+/** Each row costs the extension host time. Older ones are reached through Open Session, which searches them all. */
+const SHOWN_SESSIONS = 100;
 
 function summarise({ date, agent, outcome, tally, tips }: SessionSummary): string {
   const parts = [
@@ -67,11 +68,12 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
       sessions.map((session) => ({ kind: 'session', open, session }));
     if (node?.kind === 'session') return sessionNodes(node.session.subagents);
     if (node?.kind === 'failures') return node.failures.map((failure) => ({ kind: 'failure', open, failure }));
-    const { sessions = [], failures = [] } = this.loaded.get(open) ?? {};
+    const { sessions = [], failures = [], older = 0 } = this.loaded.get(open) ?? {};
     const repeated = failures.filter((failure) => failure.count > 1);
     return [
       ...(repeated.length ? [{ kind: 'failures' as const, open, failures: repeated }] : []),
       ...sessionNodes(sessions),
+      ...(older ? [{ kind: 'older' as const, open, count: older }] : []),
     ];
   }
 
@@ -92,6 +94,14 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
         collapsibleState: Expanded,
         iconPath: new vscode.ThemeIcon('flame'),
       };
+    if (node.kind === 'older') {
+      const command = { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] };
+      return {
+        label: `Search ${count(node.count, 'older session')}…`,
+        iconPath: new vscode.ThemeIcon('search'),
+        command,
+      };
+    }
     if (node.kind === 'failure') {
       const { failure } = node;
       const times = `${count(failure.count, 'time')} in ${count(failure.sessions, 'session')}`;
@@ -104,24 +114,29 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
       };
     }
     const { session } = node;
-    const details = [
-      summarise(session),
-      `${count(session.tally.calls, 'call')}, ${session.tally.wastedCalls} wasted`,
-      session.path,
-    ];
     return {
       id: `${store} ${session.id}`,
       label: titleOf(session),
       description: summarise(session),
-      tooltip: new vscode.MarkdownString(
-        [session.task ?? '', ...details].filter(Boolean).map(markdownText).join('\n\n'),
-      ),
       iconPath: new vscode.ThemeIcon(ICONS[session.outcome]),
       collapsibleState: session.subagents.length ? Collapsed : None,
       contextValue: 'session',
       accessibilityInformation: { label: `${titleOf(session)}, ${summarise(session)}` },
       command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
     };
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, node: Node): vscode.TreeItem {
+    if (node.kind !== 'session') return item;
+    const { task = '', tally, path } = node.session;
+    const paragraphs = [
+      task,
+      summarise(node.session),
+      `${count(tally.calls, 'call')}, ${tally.wastedCalls} wasted`,
+      path,
+    ];
+    item.tooltip = new vscode.MarkdownString(paragraphs.filter(Boolean).map(markdownText).join('\n\n'));
+    return item;
   }
 }
 
@@ -135,7 +150,10 @@ export function registerSessionBrowser(context: vscode.ExtensionContext, project
     if (node?.kind === 'session') return node.session.path;
     if (node?.kind === 'failure')
       return (await projects.core.call('locateEvidence', node.open.project, node.failure.evidence)).path;
-    const { sessions } = await projects.core.call('sessionsOverview', (await projects.choose()).project);
+    const { sessions } = await projects.core.call(
+      'sessionsOverview',
+      (node?.open ?? (await projects.choose())).project,
+    );
     const items = sessions.map((session) => ({
       session,
       label: withoutIcons(titleOf(session)),

@@ -111,6 +111,8 @@ export async function tipDetails(project: Project, id: string): Promise<TipDetai
 
 export interface SessionsOverview {
   sessions: SessionSummary[];
+  /** How many were left out. */
+  older: number;
   failures: RecurringFailure[];
 }
 
@@ -119,11 +121,10 @@ const LISTED_FAILURES = 10;
 export async function sessionsOverview(project: Project, limit = Infinity): Promise<SessionsOverview> {
   const history = loadHistory(project);
   const { tips } = await shownCatalog(project);
-  return {
-    sessions: listSessions(
-      history,
-      tips.map(({ tip }) => tip),
-    ).slice(0, limit),
-    failures: failuresIn(history).slice(0, LISTED_FAILURES),
-  };
+  const all = listSessions(
+    history,
+    tips.filter(({ summary }) => summary.sessions).map(({ tip }) => tip),
+  );
+  const sessions = all.slice(0, limit);
+  return { sessions, older: all.length - sessions.length, failures: failuresIn(history).slice(0, LISTED_FAILURES) };
 }

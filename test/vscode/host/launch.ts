@@ -8,7 +8,8 @@ import { startEditor } from '../../support/editor';
 import { DOWNLOADS } from '../../support/editorInstall';
 import { ROOT, tempFolder } from '../../support/folders';
 
-const WORKBENCH_NOISE = /Ignoring fetching|Creating a socket|connection token|Creation of workbench|vsda/;
+const WORKBENCH_NOISE =
+  /Ignoring fetching|Creating a socket|connection token|Creation of workbench|vsda|reconnection-grace|Service Worker|builtin extensions/;
 const PATIENCE_MS = 300_000;
 
 /** `desktop` is the path of a downloaded VS Code. Without it the suite runs in code-server. */
