@@ -1,5 +1,5 @@
 // Builds the extension, its worker and the CLI into dist/. With --watch it keeps them up to date.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
 
 const ENTRIES = {
@@ -18,7 +18,12 @@ const VENDORED = {
   unbash: 'unbash',
   openai: 'openai',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
+  '@huggingface/tokenizers': 'tokenizers',
+  'onnxruntime-web': 'onnxruntime',
 };
+
+/** ONNX Runtime looks for these beside its own file. */
+const ONNX_FILES = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
 
 const common = {
   bundle: true,
@@ -76,11 +81,18 @@ function notices(results) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const vendored = await build({
-  ...common,
-  entryPoints: Object.entries(VENDORED).map(([name, out]) => ({ in: name, out })),
-  outdir: 'dist/vendor',
-});
+const vendored = await Promise.all(
+  Object.entries(VENDORED).map(([name, out]) =>
+    build({
+      ...common,
+      entryPoints: [name],
+      outfile: `dist/vendor/${out}.js`,
+      // It loads its WebAssembly through an ES module, which Node 20 cannot `require`.
+      ...(name === 'onnxruntime-web' && { supported: { 'dynamic-import': true } }),
+    }),
+  ),
+);
+for (const file of ONNX_FILES) copyFileSync(`node_modules/onnxruntime-web/dist/${file}`, `dist/vendor/${file}`);
 const ours = {
   ...common,
   entryPoints: ENTRIES,
@@ -89,6 +101,6 @@ const ours = {
   plugins: [useOtherBundles, inlineWordList],
   sourcemap: process.argv.includes('--watch'),
 };
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([vendored, await build(ours)]));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([...vendored, await build(ours)]));
 chmodSync('dist/cli.js', 0o755);
 if (process.argv.includes('--watch')) await (await context(ours)).watch();
