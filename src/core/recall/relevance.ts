@@ -34,8 +34,26 @@ interface Postings {
   named: Set<number>;
 }
 
+export interface Overlap {
+  position: number;
+  /** The weight of the shared terms as a multiple of the bar. */
+  strength: number;
+  /** The weightiest of the shared terms, and its part of `strength`. */
+  main: { term: string; strength: number };
+  shared: string[];
+  /** The query names the tip's command, or is keywords that the tip has all of. It is relevant at any strength. */
+  asked: boolean;
+}
+
 /** `index` holds each tip's `indexTerms`. Only relevant tips are returned, in no order. */
 export function relevantTo(text: string, index: readonly string[]): Relevance[] {
+  return overlaps(text, index)
+    .filter(({ strength, asked }) => asked || strength >= 1)
+    .map(({ position, shared, strength }) => ({ position, shared, score: strength / (strength + 1) }));
+}
+
+/** Every tip that shares a term with the text, relevant or not. */
+export function overlaps(text: string, index: readonly string[]): Overlap[] {
   const all = [...new Set(termsOf(text))];
   let terms =
     all.length > MAX_QUERY_TERMS ? [...all.slice(0, MAX_QUERY_TERMS / 2), ...all.slice(-MAX_QUERY_TERMS / 2)] : all;
@@ -50,7 +68,7 @@ export function relevantTo(text: string, index: readonly string[]): Relevance[] 
     postings = postingsOf(terms, index);
   }
 
-  const found = new Map<number, { weight: number; shared: string[] }>();
+  const found = new Map<number, { weight: number; most: number; main: string; shared: string[] }>();
   let queryWeight = 0;
   for (const term of terms) {
     const tips = postings.byTerm.get(term) ?? [];
@@ -58,18 +76,29 @@ export function relevantTo(text: string, index: readonly string[]): Relevance[] 
     const weight = specificity(term) * Math.min(1, Math.max(0.2, rarity));
     queryWeight += weight;
     for (const { position, field } of tips) {
-      const entry = found.get(position) ?? { weight: 0, shared: [] };
-      entry.weight += weight * (FIELD_WEIGHTS[field] ?? 0);
+      const entry = found.get(position) ?? { weight: 0, most: 0, main: term, shared: [] };
+      const added = weight * (FIELD_WEIGHTS[field] ?? 0);
+      entry.weight += added;
+      if (added > entry.most) {
+        entry.most = added;
+        entry.main = term;
+      }
       entry.shared.push(term);
       found.set(position, entry);
     }
   }
   const needed = bar(queryWeight);
   const keywords = isKeywords(text);
-  return [...found].flatMap(([position, { weight, shared }]) => {
-    const total = weight + (postings.named.has(position) ? needed : 0);
-    const relevant = total >= needed || (keywords && shared.length === terms.length);
-    return relevant ? { position, shared, score: total / (total + needed) } : [];
+  return Array.from(found, ([position, { weight, most, main, shared }]) => {
+    const named = postings.named.has(position);
+    const asked = named || (keywords && shared.length === terms.length);
+    return {
+      position,
+      shared,
+      asked,
+      strength: weight / needed + (named ? 1 : 0),
+      main: { term: main, strength: most / needed },
+    };
   });
 }
 
