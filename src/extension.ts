@@ -1,7 +1,10 @@
 import type * as vscode from 'vscode';
+import { registerContrast } from './vscode/contrast';
 import { registerCopyInjection } from './vscode/copyInjection';
 import { registerDiagnostics } from './vscode/diagnostics';
 import { registerExtract } from './vscode/extract';
+import { registerAnyChat } from './vscode/models/anyChat';
+import { registerModelSetUp } from './vscode/models/setUp';
 import { openProjects } from './vscode/projects';
 import { registerSample } from './vscode/sample';
 import { registerSearch } from './vscode/search';
@@ -11,6 +14,7 @@ import { registerTipActions } from './vscode/tips/actions';
 import { registerTipBrowser } from './vscode/tips/browser';
 import { registerNewTip } from './vscode/tips/newTip';
 import { registerTranscriptWatcher } from './vscode/transcriptWatcher';
+import { registerUpkeep } from './vscode/upkeep';
 
 export function activate(context: vscode.ExtensionContext): void {
   const projects = openProjects(context);
@@ -24,5 +28,9 @@ export function activate(context: vscode.ExtensionContext): void {
   registerSessionBrowser(context, projects);
   registerTimeline(context, projects);
   registerDiagnostics(context, projects);
+  registerContrast(context, projects);
+  registerUpkeep(context, projects);
+  registerModelSetUp(context, projects);
+  registerAnyChat(context, projects);
   registerSample(context, projects);
 }

@@ -1,5 +1,11 @@
 // What the commands that learn have in common.
-import { describeBlindAgents, describeFailure, describeLearnt, describeRead } from '../core/project/describe';
+import {
+  describeBlindAgents,
+  describeFailure,
+  describeLearnt,
+  describeModel,
+  describeRead,
+} from '../core/project/describe';
 import { allowAgentFolders, describeFound, mayReadAgentFolders, searchAgentFolders } from '../core/project/discover';
 import { misleadingInstructions } from '../core/project/instructionFiles';
 import { learn, type LearnReport } from '../core/project/learn';
@@ -10,20 +16,44 @@ import { count } from '../core/text/phrases';
 import type { Input } from '../core/transcripts/source';
 import { confirm } from './input';
 import { shortPath, warn, withProgress } from './output';
+import { modelsFor } from './store';
 
 export interface LearnFlags {
   section?: string;
   domain?: string;
   dryRun?: boolean;
+  model?: boolean;
+  analyze?: boolean;
+  verbose?: boolean;
 }
 
 export function learnFrom(
   project: Project,
   inputs: Input[],
-  { section, domain, dryRun }: LearnFlags,
+  flags: LearnFlags,
+  { again = false } = {},
 ): Promise<LearnReport> {
+  const { section, domain, dryRun, analyze, verbose } = flags;
   const lines = section === undefined ? undefined : (input: Input) => sectionLines(input, section);
-  return withProgress((onProgress) => learn(project, inputs, { asked: true, domain, dryRun, lines, onProgress }));
+  const model = { again, analyze, onNote: verbose || process.env.TIPS_DEBUG ? warn : undefined };
+  return withProgress((onProgress) =>
+    learn(project, inputs, {
+      asked: true,
+      domain,
+      dryRun,
+      lines,
+      models: modelsFor(project, flags),
+      model,
+      onProgress,
+    }),
+  );
+}
+
+/** A fault of the provider is an error, though the rules' tips have been saved. */
+export function warnOfModelFault(report: LearnReport): void {
+  if (!report.model?.error) return;
+  warn(`Error: ${describeModel(report)}`);
+  process.exitCode = 1;
 }
 
 export function warnOfUnreadable({ unreadable }: LearnReport): void {
@@ -66,6 +96,10 @@ export function summaryLines(project: Project, report: LearnReport, tips: string
       ? [`To write a tip that starts from one: tips add --failure ${first.evidence.id.slice(0, 8)} --step "what works"`]
       : []),
     describeBlindAgents(report),
+    report.model?.error ? '' : describeModel(report),
+    noTips && report.sessions && !report.model
+      ? 'A model can also learn from corrections and successes: see "tips model".'
+      : '',
   ].filter(Boolean);
 }
 

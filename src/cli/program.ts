@@ -21,12 +21,15 @@ export function buildProgram(): Command {
   addLearning(program.commandsGroup('Learn:'));
   addRecall(program.commandsGroup('Recall:'));
   addCuration(program.commandsGroup('Look after tips:'));
+  addUpkeep(program.commandsGroup('Look after the store:'));
   return program;
 }
 
 const SECTION = ['--section <heading>', 'only the text under this Markdown heading'] as const;
 const DOMAIN = ['--domain <name>', 'the domain of new tips'] as const;
 const DRY_RUN = ['--dry-run', 'show what would change, and change nothing'] as const;
+const NO_MODEL = ['--no-model', 'use no model, even if one is set up'] as const;
+const EXPLAIN = ['--explain', 'say why each tip is there'] as const;
 const JSON_OUTPUT = ['--json', 'print JSON'] as const;
 const YES = ['--yes', "agree to reading this project's sessions from the agents' own folders"] as const;
 
@@ -52,6 +55,11 @@ function addLearning(program: Command): void {
     .option(...DOMAIN)
     .option(...DRY_RUN)
     .option(...JSON_OUTPUT)
+    .option(...NO_MODEL)
+    .option('--no-analyze', "skip the model's analysis, and only ask it for tips")
+    .option('--verbose', "show the model's analysis")
+    .option('--prompt', 'print a prompt to paste into any chat')
+    .option('--reply <file>', "learn from that chat's reply; - for standard input")
     .action(action(() => import('./commands/extract')));
   program
     .command('import')
@@ -60,13 +68,25 @@ function addLearning(program: Command): void {
     .option(...SECTION)
     .option(...DOMAIN)
     .option(...DRY_RUN)
+    .option(...NO_MODEL)
     .action(action(() => import('./commands/import')));
+  program
+    .command('contrast')
+    .description("learn what one run did right that the other didn't")
+    .argument('<files...>', 'two or more; each is compared with the next')
+    .option(...DOMAIN)
+    .option(...DRY_RUN)
+    .option(...JSON_OUTPUT)
+    .option(...NO_MODEL)
+    .action(action(() => import('./commands/contrast')));
   program
     .command('analyze')
     .description("show a session's phases, failures, fixes and waste")
     .argument('<file>', 'a file, or - for standard input')
     .option(...SECTION)
     .option(...JSON_OUTPUT)
+    .option('--domain <name>', 'has no effect, since an analysis saves nothing')
+    .option(...NO_MODEL)
     .action(action(() => import('./commands/analyze')));
   program
     .command('sessions')
@@ -91,10 +111,14 @@ function addRecall(program: Command): void {
     .option('--max-tokens <n>', 'a hard limit, in o200k tokens', '2000')
     .option('--focus <category>', 'only this category')
     .option('--domain <name>', 'only this domain')
+    .option(...EXPLAIN)
+    .option(...NO_MODEL)
     .action(action(() => import('./commands/inject')));
   withFilters(program.command('query').description('search the tips').argument('<text>'))
     .option('--top <n>', 'how many at most', '5')
     .option(...JSON_OUTPUT)
+    .option(...EXPLAIN)
+    .option(...NO_MODEL)
     .action(action(() => import('./commands/query')));
   withFilters(program.command('list').description('list the tips'))
     .option('--status <status>', 'only active, held or superseded')
@@ -147,4 +171,43 @@ function addCuration(program: Command): void {
     .argument('<id>')
     .option('--undo', 'bring a dismissed tip back')
     .action(action(() => import('./commands/dismiss')));
+}
+
+function addUpkeep(program: Command): void {
+  program
+    .command('health')
+    .description('show which tips work, and which need a person')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/health')));
+  program
+    .command('consolidate')
+    .description('merge tips that say the same')
+    .option('--threshold <n>', 'how alike they must be, from 0 to 1', '0.85')
+    .option(...DRY_RUN)
+    .option('--yes', 'do not ask after the preview')
+    .option('--undo', 'undo the latest consolidation')
+    .option(...NO_MODEL)
+    .action(action(() => import('./commands/consolidate')));
+  program
+    .command('seed')
+    .description('add a few starter tips')
+    .option('--base-dir <dir>', 'take them from this folder')
+    .option('--skip-embeddings', 'make no vectors for them')
+    .action(action(() => import('./commands/seed')));
+  program
+    .command('reindex')
+    .description('read every tip afresh, and make its vector if there is an embedding model')
+    .action(action(() => import('./commands/reindex')));
+  program
+    .command('model')
+    .description('show or set up the optional models')
+    .argument('[action]', 'use, background or download')
+    .argument('[value]', 'for use, a provider; for background, tokens a day or off')
+    .option('--name <model>', 'with use: the chat model')
+    .option('--embedding-name <model>', "with use: the provider's embedding model")
+    .option('--url <address>', 'with use compatible: the server, such as http://localhost:11434/v1')
+    .option('--from <folder>', 'with download: use the embedding model in this folder instead')
+    .option('--yes', 'with download: do not ask first')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/model')));
 }

@@ -1,4 +1,5 @@
 import { loadCatalog, type Catalog, type Listed } from '../core/project/catalog';
+import { NO_MODELS, openModels, type Models } from '../core/project/models';
 import { openProject, type Project } from '../core/project/project';
 import type { Filter } from '../core/project/recall';
 import { listOf } from '../core/text/phrases';
@@ -8,6 +9,11 @@ import type { Tip } from '../core/tips/tip';
 import { shortPath, warn } from './output';
 
 export const here = (): Project => openProject(process.cwd());
+
+/** With `--no-model`, none. */
+export function modelsFor(project: Project, { model }: { model?: boolean } = {}): Models {
+  return model === false ? NO_MODELS : openModels(project);
+}
 
 /** Broken files are named, and the rest still work. */
 export async function loadTips(project = here()): Promise<Catalog> {
@@ -37,9 +43,10 @@ export function positive(text: string): number | undefined {
   return value > 0 ? value : undefined;
 }
 
-export function tipText(tip: Tip, score?: number): string {
+export function tipText(tip: Tip, score?: number, why?: string): string {
   const fields = {
     score: score?.toFixed(3),
+    why,
     content: tip.content,
     trigger: tip.trigger,
     steps: tip.steps.join('; '),

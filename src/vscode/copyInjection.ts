@@ -3,7 +3,7 @@ import type { Entry } from '../core/recall/block';
 import { count, oneLine } from '../core/text/phrases';
 import { badgeOf } from '../core/tips/effectiveness';
 import { registerCommands, settings } from './commands';
-import { mention, reportError, withoutIcons } from './messages';
+import { log, mention, reportError, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
 import { selectedText } from './search';
 import type { Core } from './worker/client';
@@ -12,6 +12,7 @@ type Item = vscode.QuickPickItem & { entry: Entry };
 
 const TITLE = 'Copy Injection Block';
 const MAX_PROBLEMS = 5;
+const PAUSE_MS = 400;
 
 export function registerCopyInjection(context: vscode.ExtensionContext, projects: Projects): void {
   registerCommands(context, {
@@ -55,6 +56,9 @@ class BlockPicker {
   private readonly choices = new Map<string, boolean>();
   private ticked = new Set<Item>();
   private work = Promise.resolve();
+  private refinement?: NodeJS.Timeout;
+  /** The task for which models have still to be asked. */
+  private unrefined?: string;
 
   constructor(
     private readonly core: Core,
@@ -77,7 +81,13 @@ class BlockPicker {
     picker.onDidAccept(() => this.queue(() => this.copy()));
     this.queue(() => this.search(value));
     picker.show();
-    return new Promise((resolve) => picker.onDidHide(() => resolve(void picker.dispose())));
+    return new Promise((resolve) =>
+      picker.onDidHide(() => {
+        clearTimeout(this.refinement);
+        picker.dispose();
+        resolve();
+      }),
+    );
   }
 
   /** In order, so that Enter right after a keystroke copies the tips for the whole task. */
@@ -85,19 +95,29 @@ class BlockPicker {
     this.work = this.work.then(step).then(() => undefined, reportError);
   }
 
-  private async search(task: string): Promise<void> {
+  private async search(task: string, withModels = false): Promise<void> {
     if (task !== this.picker.value) return;
-    const { entries, left } = await this.core.call(
+    const query = { task, context: this.context };
+    const { entries, left, why, notes, hasModels } = await this.core.call(
       'composeBlock',
       this.open.project,
-      { task, context: this.context },
-      {},
+      query,
       this.budget,
+      withModels,
     );
+    for (const note of notes) log.warn(note);
+    clearTimeout(this.refinement);
+    // In Restricted Mode nothing is sent anywhere.
+    this.unrefined = hasModels && !withModels && task.trim() && vscode.workspace.isTrusted ? task : undefined;
+    if (this.unrefined) this.refinement = setTimeout(() => this.queue(() => this.search(task, true)), PAUSE_MS);
+    if (notes[0]) mention(notes[0]);
+    const reason = ({ tip, form }: Entry): string =>
+      `${form === 'always' ? 'always in this project: ' : ''}${why[tip.id]}`;
     const items = [
-      ...entries.filter(({ form }) => form === 'full').map((entry) => itemOf(entry, 'for this task')),
-      ...entries.filter(({ form }) => form === 'always').map((entry) => itemOf(entry, 'always in this project')),
-      ...left.map((entry) => itemOf(entry, 'over the budget')),
+      ...entries
+        .toSorted((a, b) => Number(a.form === 'always') - Number(b.form === 'always'))
+        .map((entry) => itemOf(entry, reason(entry))),
+      ...left.map((entry) => itemOf(entry, `over the budget: ${why[entry.tip.id]}`)),
     ];
     this.ticked = new Set(items.filter(({ entry }) => this.choices.get(entry.tip.id) ?? entries.includes(entry)));
     this.picker.items = items;
@@ -123,6 +143,7 @@ class BlockPicker {
   }
 
   private async copy(): Promise<void> {
+    if (this.unrefined) await this.search(this.unrefined, true);
     const { text, tokens } = await this.measure();
     if (!text || tokens > this.budget) return;
     await vscode.env.clipboard.writeText(text);

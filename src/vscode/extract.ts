@@ -10,7 +10,7 @@ import { inputOf, targetsOf } from './inputs';
 import { showReport, withProgress } from './learning';
 import { withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
-import type { ExtractOptions } from './worker/methods';
+import type { ExtractOptions } from './worker/learningMethods';
 
 export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
   const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<LearnReport> =>
@@ -52,7 +52,8 @@ export function registerExtract(context: vscode.ExtensionContext, projects: Proj
         prompt: 'A domain for the new tips. Leave it empty to name it after the program.',
       });
       if (domain === undefined) return;
-      const options = { section, domain: domain.trim() || undefined };
+      // A model would not say the same twice, so what is previewed is what the rules find.
+      const options = { section, domain: domain.trim() || undefined, byRuleOnly: true };
       const preview = await run(open, inputs, { ...options, dryRun: true });
       if (!preview.created.length && !preview.strengthened.length) showReport(open, preview);
       else if (await confirmPreview(preview)) await extract(open, inputs, options);

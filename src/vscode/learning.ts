@@ -1,13 +1,19 @@
 // How the editor shows learning that a person asked for: progress, then what came of it.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { describeBlindAgents, describeFailure, describeLearnt, describeRead } from '../core/project/describe';
+import {
+  describeBlindAgents,
+  describeFailure,
+  describeLearnt,
+  describeModel,
+  describeRead,
+} from '../core/project/describe';
 import type { LearnReport } from '../core/project/learn';
 import { count } from '../core/text/phrases';
 import { runCommand } from './commands';
 import { inform, log, warn } from './messages';
 import type { OpenProject } from './projects';
-import type { Progress } from './worker/methods';
+import type { Progress } from './worker/protocol';
 
 export function withProgress<T>(
   title: string,
@@ -34,6 +40,7 @@ export function withProgress<T>(
 export function logReport(report: LearnReport): void {
   for (const { name, cause } of report.unreadable) log.warn(`Skipped ${name}: ${cause}.`);
   for (const { id, content } of report.created) log.info(`Learnt ${id}: ${content}`);
+  if (describeModel(report)) log.info(describeModel(report));
   for (const { id } of report.strengthened) log.info(`More evidence for ${id}`);
 }
 
@@ -53,8 +60,8 @@ export function showReport(open: OpenProject, report: LearnReport): void {
     failure &&
     (!anyTips || failure.sessions > 1) &&
     `${failure.sessions > 1 ? `Most repeated, in ${failure.sessions} sessions` : 'What failed'}: ${describeFailure(failure)}`;
-  inform(
-    [describeRead(report), describeLearnt(report), skipped, describeBlindAgents(report), worst]
+  (report.model?.error ? warn : inform)(
+    [describeRead(report), describeLearnt(report), skipped, describeBlindAgents(report), describeModel(report), worst]
       .filter(Boolean)
       .join(' '),
     {
@@ -63,6 +70,7 @@ export function showReport(open: OpenProject, report: LearnReport): void {
         failure && { 'Write a Tip from This Failure': () => runCommand('newTipFromFailure', { open, failure }) }),
       ...(!anyTips && !failure && { 'New Tip': () => runCommand('newTip') }),
       ...(sessions > 1 && failure && { 'What Keeps Failing': () => runCommand('sessions.focus') }),
+      ...(!anyTips && !report.model && { 'Set Up Model': () => runCommand('setUpModel') }),
       ...showLog,
     },
   );

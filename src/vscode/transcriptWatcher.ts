@@ -4,7 +4,7 @@ import { registerTrustedCommands, settings } from './commands';
 import { logReport, showReport, withProgress } from './learning';
 import { inform, log, logError, mention } from './messages';
 import type { OpenProject, Projects } from './projects';
-import type { WatchEvent } from './worker/methods';
+import type { WatchEvent } from './worker/learningMethods';
 
 export function registerTranscriptWatcher(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;

@@ -12,18 +12,23 @@ function onPath(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 
-/** Throws, saying what to install, where it can't be had. */
-export function codeServer() {
-  const prefix = process.env.CS_PREFIX ?? join(DOWNLOADS, 'code-server');
-  const entry = join(prefix, 'share/code-server/out/node/entry.js');
-  if (!existsSync(entry)) {
+/** Installs a package unless its `file` is already there, and gives that file's path. */
+export function fromCondaForge(prefix, spec, file) {
+  if (!existsSync(join(prefix, file))) {
     const conda = onPath('micromamba', 'mamba', 'conda');
-    if (!conda) throw new Error('code-server comes from conda-forge: put micromamba, mamba or conda on the PATH');
-    console.log(`Installing ${CODE_SERVER} into ${prefix}`);
-    execFileSync(conda, ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', CODE_SERVER], {
+    if (!conda) throw new Error(`${spec} comes from conda-forge: put micromamba, mamba or conda on the PATH`);
+    console.log(`Installing ${spec} into ${prefix}`);
+    execFileSync(conda, ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec], {
       stdio: 'inherit',
     });
   }
+  return join(prefix, file);
+}
+
+/** Throws, saying what to install, where it can't be had. */
+export function codeServer() {
+  const prefix = process.env.CS_PREFIX ?? join(DOWNLOADS, 'code-server');
+  const entry = fromCondaForge(prefix, CODE_SERVER, 'share/code-server/out/node/entry.js');
   return { bin: join(prefix, 'bin'), node: join(prefix, 'bin/node'), entry };
 }
 

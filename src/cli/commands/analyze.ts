@@ -2,10 +2,17 @@ import type { Analysis } from '../../core/learning/analysis/analyze';
 import { analyzeSession } from '../../core/project/analyzeSession';
 import { describeThoughts, describeTotals, describeSteps } from '../../core/project/describeAnalysis';
 import { inputFrom } from '../input';
-import { printJson, printLines } from '../output';
+import { printJson, printLines, warn } from '../output';
+import { here, modelsFor } from '../store';
 
-export async function run(file: string, options: { section?: string; json?: boolean }): Promise<void> {
-  const analysis = await analyzeSession(await inputFrom(file), options.section);
+export async function run(file: string, options: { section?: string; json?: boolean; model?: boolean }): Promise<void> {
+  const project = here();
+  const using = { project, models: modelsFor(project, options) };
+  const { warning, ...analysis } = await analyzeSession(await inputFrom(file), options.section, using);
+  if (warning) {
+    warn(`Error: ${warning}`);
+    process.exitCode = 1;
+  }
   if (options.json) printJson(analysis);
   else printLines(report(analysis));
 }
@@ -29,8 +36,11 @@ function report(analysis: Analysis): string[] {
       'Failure chains',
       analysis.failure_chains.flatMap((chain) => [
         `step ${[chain.symptom_step, ...chain.repeated_at].join(', ')}: ${chain.symptom}`,
+        ...(chain.proximate_cause ? [`  led to by step ${chain.proximate_cause_step}: ${chain.proximate_cause}`] : []),
         `  cause, step ${chain.root_cause_step}: ${chain.root_cause}`,
-        chain.recovery_step ? `  fixed, step ${chain.recovery_step}: ${chain.recovery_method}` : '  no fix was seen',
+        chain.recovery_step
+          ? `  fixed, step ${chain.recovery_step}: ${chain.recovery_method ?? 'see that step'}`
+          : '  no fix was seen',
       ]),
     ),
     ...part(

@@ -1,14 +1,15 @@
 import { filterTips } from '../../core/project/recall';
 import { groupBy } from '../../core/text/collections';
 import { Problem } from '../../core/text/problem';
-import { printJson, printLines } from '../output';
+import { printJson, printLines, warn } from '../output';
 import { filterFrom, loadTips, tipJson, tipText, type FilterOptions } from '../store';
 
 export async function run(
   options: FilterOptions & { status?: string; since?: string; stats?: boolean; json?: boolean },
 ): Promise<void> {
   const filter = { ...filterFrom(options), status: options.status, since: options.since && isoDate(options.since) };
-  const tips = filterTips((await loadTips()).tips, filter);
+  const catalog = await loadTips();
+  const tips = filterTips(catalog.tips, filter);
   const countBy = (field: 'category' | 'domain'): object =>
     Object.fromEntries(
       [...groupBy(tips, ({ summary }) => summary[field])].map(([name, group]) => [name, group.length]),
@@ -16,6 +17,8 @@ export async function run(
   if (options.stats) printJson({ total: tips.length, byCategory: countBy('category'), byDomain: countBy('domain') });
   else if (options.json) printJson(tips.map(tipJson));
   else printLines([...tips.map(({ tip }) => tipText(tip)), `Total: ${tips.length}`]);
+  if (!catalog.tips.length && !options.json && !options.stats)
+    warn('No tips yet. "tips scan" learns from your sessions, and "tips seed" adds a few starter tips.');
 }
 
 function isoDate(text: string): string {

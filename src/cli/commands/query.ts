@@ -1,14 +1,27 @@
 import { searchTips } from '../../core/project/recall';
-import { print, printJson } from '../output';
-import { filterFrom, loadTips, positive, tipJson, tipText, type FilterOptions } from '../store';
+import { explain } from '../../core/recall/explain';
+import { print, printJson, warn } from '../output';
+import { filterFrom, here, loadTips, modelsFor, positive, tipJson, tipText, type FilterOptions } from '../store';
 
-export async function run(task: string, options: FilterOptions & { top: string; json?: boolean }): Promise<void> {
-  const { method, results } = searchTips(await loadTips(), { task }, filterFrom(options), positive(options.top));
-  if (options.json) printJson({ method, results: results.map(({ found, score }) => ({ score, ...tipJson(found) })) });
+export async function run(
+  task: string,
+  options: FilterOptions & { top: string; json?: boolean; explain?: boolean; model?: boolean },
+): Promise<void> {
+  const project = here();
+  const how = { filter: filterFrom(options), models: modelsFor(project, options), top: positive(options.top) };
+  const { method, notes, results } = await searchTips(project, await loadTips(project), { task }, how);
+  const shown = results.map(({ found, score, reasons }) => ({
+    found,
+    score,
+    why: options.explain ? explain(reasons) : undefined,
+  }));
+  warn(...notes.map((note) => `Warning: ${note}`));
+  if (options.json)
+    printJson({ method, results: shown.map(({ found, score, why }) => ({ ...tipJson(found), score, why })) });
   else
     print(
       `Method: ${method}`,
-      ...results.map(({ found, score }) => tipText(found.tip, score)),
-      !results.length && 'No tip applies.',
+      ...shown.map(({ found, score, why }) => tipText(found.tip, score, why)),
+      !shown.length && 'No tip applies.',
     );
 }

@@ -1,8 +1,8 @@
 import { allowAgentFolders, describeFound } from '../../core/project/discover';
 import { scan } from '../../core/project/scan';
-import { settleConsent, summaryLines, warnOfUnreadable } from '../learning';
+import { settleConsent, summaryLines, warnOfModelFault, warnOfUnreadable } from '../learning';
 import { print, printJson, withProgress } from '../output';
-import { here } from '../store';
+import { here, modelsFor } from '../store';
 
 export async function run(options: {
   yes?: boolean;
@@ -16,8 +16,11 @@ export async function run(options: {
     return print("The agents' own folders will not be read for this project. The tips learnt so far stay.");
   }
   await settleConsent(project, options.yes);
-  const report = await withProgress((onProgress) => scan(project, { onProgress, dryRun: options.dryRun }));
+  const report = await withProgress((onProgress) =>
+    scan(project, modelsFor(project), { onProgress, dryRun: options.dryRun }),
+  );
   warnOfUnreadable(report);
+  warnOfModelFault(report);
   if (options.json) return printJson({ ...report, unread: report.unread.length });
   const nothing = !report.sessions && !report.unread.length;
   print(

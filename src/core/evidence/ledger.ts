@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ensurePrivateFolder, newerFormat, readIfPresent } from '../system/files';
 import { isObject, parseJson } from '../text/json';
-import { mergeEvidence, type Evidence } from '../tips/tip';
+import { mergeEvidence, type Evidence, type Status } from '../tips/tip';
 
 const LEDGER_VERSION = 1;
 
@@ -16,7 +16,18 @@ export type LedgerEvent =
   | { type: 'contradicted'; fingerprint: string; date: string }
   | { type: 'approved'; fingerprint: string; wording: string }
   | { type: 'dismissed' | 'restored'; fingerprint: string }
+  /** A model has read this session up to `step`, when its file had this stamp. */
+  | { type: 'modelled'; session: string; stamp: string; step: number }
+  | { type: 'merged'; merges: Merge[] }
+  | { type: 'unmerged' }
   | { type: 'consent'; question: string; granted: boolean };
+
+/** Tips made into one: the survivor's id first, their status, and the hash of the wording that they were given. */
+export interface Merge {
+  ids: string[];
+  status: Status;
+  wording: string;
+}
 
 export interface Lesson {
   used: Set<string>;
@@ -31,6 +42,9 @@ export interface Ledger {
   /** Hashes of the wordings that this user has approved. */
   approved: Set<string>;
   consents: Map<string, boolean>;
+  modelled: Map<string, { stamp: string; step: number }>;
+  /** The consolidations that have not been undone, oldest first. */
+  merges: Merge[][];
 }
 
 export function appendToLedger(path: string, events: LedgerEvent[], now: Date): void {
@@ -42,7 +56,13 @@ export function appendToLedger(path: string, events: LedgerEvent[], now: Date): 
 }
 
 export function readLedger(path: string): Ledger {
-  const ledger: Ledger = { lessons: new Map(), approved: new Set(), consents: new Map() };
+  const ledger: Ledger = {
+    lessons: new Map(),
+    approved: new Set(),
+    consents: new Map(),
+    modelled: new Map(),
+    merges: [],
+  };
   for (const line of readIfPresent(path)?.split('\n') ?? []) {
     const event = line && parseJson(line);
     if (!isObject(event)) continue;
@@ -54,6 +74,9 @@ export function readLedger(path: string): Ledger {
 
 function apply(ledger: Ledger, event: LedgerEvent): void {
   if (event.type === 'consent') return void ledger.consents.set(event.question, event.granted);
+  if (event.type === 'modelled') return void ledger.modelled.set(event.session, event);
+  if (event.type === 'merged') return void ledger.merges.push(event.merges);
+  if (event.type === 'unmerged') return void ledger.merges.pop();
   const lesson = ledger.lessons.get(event.fingerprint) ?? { used: new Set(), evidence: [], dismissed: false };
   ledger.lessons.set(event.fingerprint, lesson);
   switch (event.type) {

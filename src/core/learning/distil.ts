@@ -16,6 +16,8 @@ export interface Candidate {
   hold?: string;
   /** When the mistake was last seen to work, if that is after it last failed. */
   workedSince?: string;
+  /** Its words are a model's or an author's, so the same lesson may be in the store in other words. */
+  freelyWorded?: boolean;
 }
 
 /** With this many different fixes and no clear favourite, none of them is the fix. */
@@ -58,6 +60,7 @@ function candidateFrom(key: string, all: Sighting[], worked: Record<string, stri
     }),
     evidence: mergeEvidence([...owner.values()]),
     hold: best.hold,
+    freelyWorded: best.rule === 'stated-lesson' || best.rule === 'stated-fix',
     workedSince: lastWorked && lastWorked > (group.at(-1)?.order ?? '') ? lastWorked.split('#')[0] : undefined,
   };
 }

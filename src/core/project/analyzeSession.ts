@@ -1,9 +1,12 @@
 import { analyze, type Analysis } from '../learning/analysis/analyze';
+import { ModelProblem } from '../models/chat';
 import { causeOf, Problem } from '../text/problem';
 import { readSession } from '../transcripts/read';
 import type { Session } from '../transcripts/session';
 import type { Input } from '../transcripts/source';
 import { stepsOn } from './digest';
+import type { Models } from './models';
+import type { Project } from './project';
 import { sectionLines } from './section';
 
 export function nameOfInput(input: Input): string {
@@ -21,6 +24,19 @@ export async function openSession(input: Input, section?: string): Promise<Sessi
   }
 }
 
-export async function analyzeSession(input: Input, section?: string): Promise<Analysis> {
-  return analyze(await openSession(input, section));
+export async function analyzeSession(
+  input: Input,
+  section?: string,
+  using?: { project: Project; models: Models; signal?: AbortSignal },
+): Promise<Analysis & { warning?: string }> {
+  const session = await openSession(input, section);
+  const analysis = analyze(session);
+  if (!using?.models.chat) return analysis;
+  const [{ deepen }, { metered }] = await Promise.all([import('../learning/model/pipeline'), import('./spend')]);
+  try {
+    return await deepen(metered(using.project, await using.models.chat()), session, analysis, using.signal);
+  } catch (error) {
+    if (!(error instanceof ModelProblem)) throw error;
+    return { ...analysis, warning: `This analysis is by rule alone. ${error.message}` };
+  }
 }

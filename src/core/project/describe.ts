@@ -44,6 +44,21 @@ export function describeBlindAgents({ blindAgents }: LearnReport): string {
     : '';
 }
 
+/** What the model did and cost, and what it left. */
+export function describeModel({ model }: Pick<LearnReport, 'model'>): string {
+  if (!model) return '';
+  const { name, sessions, tokens, omitted, left, error, capped } = model;
+  return [
+    sessions > 0 && `${count(sessions, 'session')} went to ${name}, for ${count(tokens, 'token')}.`,
+    omitted > 0 && `There was no room for ${count(omitted, 'episode')}.`,
+    error,
+    capped && "Today's cap on tokens has been reached.",
+    left > 0 && `What the rules found is saved; the next run will give the model the ${count(left, 'session')} left.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 export function describeFailure({ command, error }: Failure): string {
   return `${oneLine(command, 70)}${error ? ` → ${oneLine(error, 110)}` : ''}`;
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { outcomeOf, type SessionOutcome } from '../learning/analysis/outcome';
 import { distil, type Candidate } from '../learning/distil';
-import { commonestFirst } from '../text/collections';
+import { commonestFirst, compareText, uniqueBy } from '../text/collections';
 import { hashOf } from '../text/hash';
 import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
 import { redact } from '../text/redact';
@@ -20,10 +20,13 @@ import {
   type History,
   type Transcript,
 } from './history';
+import type { ModelOptions, ModelReport } from './modelLearning';
+import type { Models } from './models';
 import type { Project } from './project';
 import { real } from './repository';
-import { saveLessons, type Saved } from './saveLessons';
+import { addSaved, saveLessons, type Saved } from './saveLessons';
 import { recurringFailures, type RecurringFailure } from './sessions';
+import { readUserSettings } from './userSettings';
 
 export interface LearnOptions {
   /** A person named these inputs. Otherwise this is the background, which writes only to `local/`. */
@@ -32,6 +35,11 @@ export interface LearnOptions {
   dryRun?: boolean;
   /** Learn from this part of each input only. */
   lines?: (input: Input) => LineRange | Promise<LineRange>;
+  models?: Models;
+  /** Set to have the model read the inputs too, where there is one. */
+  model?: ModelOptions;
+  /** Notes the inputs in the history, and saves no tip. */
+  onlyRead?: boolean;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number, name: string) => void;
 }
@@ -51,14 +59,23 @@ export interface LearnReport extends Saved {
   blindAgents: string[];
   unreadable: { name: string; cause: string }[];
   failures: RecurringFailure[];
+  model?: ModelReport;
+}
+
+export interface ReadInput {
+  input: Input;
+  name: string;
+  transcript: Transcript;
 }
 
 const REPORTED_FAILURES = 5;
+export const QUIET_MS = 10 * 60 * 1000;
 
 /** A file that can't be read is reported, and the others are still learnt. */
 export async function learn(project: Project, inputs: Input[], options: LearnOptions): Promise<LearnReport> {
   const before = loadHistory(project);
-  const { news, read, unreadable } = await readAll(project, inputs, before, options);
+  const { news, inputsRead, unreadable } = await readAll(project, inputs, before, options);
+  const read = inputsRead.map(({ transcript }) => transcript);
   const changed = Object.keys(news.transcripts).length;
   const history = await remember(project, before, news, options);
 
@@ -77,21 +94,34 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     .map((candidate) =>
       options.domain ? { ...candidate, advice: { ...candidate.advice, domain: options.domain } } : candidate,
     );
-  const saved = await saveLessons(project, candidates, {
+  const saved = await saveLessons(project, options.onlyRead ? [] : candidates, {
     ...options,
     sourceOf: (candidate) => sourceOf(candidate, distinct),
   });
   const mentioned = new Set(
     candidates.filter(({ evidence }) => evidence.some(({ id }) => cited.has(id))).map(({ advice }) => advice.content),
   );
-  return {
-    ...saved,
-    skipped: saved.skipped.filter(({ content }) => mentioned.has(content)),
-    ...totalsOf(transcripts),
-    files: read.length,
-    changed,
-    unreadable,
-  };
+  const skipped = saved.skipped.filter(({ content }) => mentioned.has(content));
+  const report: LearnReport = { ...saved, skipped, ...totalsOf(transcripts), files: read.length, changed, unreadable };
+  if (options.model && options.models?.chat) {
+    const { learnWithModel } = await import('./modelLearning');
+    // One file for each session, newest first. The background leaves a session alone until it has gone quiet.
+    const sessions = uniqueBy(inputsRead, ({ transcript }) => transcript.header.id)
+      .filter(({ transcript }) => options.asked || Date.now() - Date.parse(transcript.modified) > QUIET_MS)
+      .sort((a, b) => compareText(b.transcript.modified, a.transcript.modified));
+    const byModel = await learnWithModel(project, sessions, options.models.chat, options);
+    addSaved(report, byModel.saved);
+    report.model = byModel.report;
+  }
+  return report;
+}
+
+/** How the background may use a model: only once the user has given it a daily cap. */
+export function backgroundUse(project: Project, models: Models): Pick<LearnOptions, 'models' | 'model'> {
+  const { backgroundTokens } = readUserSettings(project);
+  // A hosted embedder would be sent tips too, and uncounted.
+  const quiet = { ...models, embedder: models.embedsLocally ? models.embedder : undefined };
+  return { models: quiet, model: backgroundTokens ? { cap: backgroundTokens } : undefined };
 }
 
 async function remember(
@@ -113,10 +143,10 @@ async function readAll(
   inputs: Input[],
   before: History,
   options: LearnOptions,
-): Promise<{ news: History; read: Transcript[]; unreadable: LearnReport['unreadable'] }> {
+): Promise<{ news: History; inputsRead: ReadInput[]; unreadable: LearnReport['unreadable'] }> {
   const { asked, dryRun, lines, signal, onProgress } = options;
   const news = emptyHistory();
-  const read: Transcript[] = [];
+  const inputsRead: ReadInput[] = [];
   const unreadable: LearnReport['unreadable'] = [];
   for (const [done, given] of [...new Set(inputs)].entries()) {
     signal?.throwIfAborted();
@@ -129,7 +159,7 @@ async function readAll(
       const file = typeof input === 'string' ? fileStamp(input) : { stamp: key, modified: new Date().toISOString() };
       ({ stamp } = file);
       const known = before.transcripts[key];
-      if (known?.stamp === stamp && !lines) read.push(known);
+      if (known?.stamp === stamp && !lines) inputsRead.push({ input, name, transcript: known });
       else if (asked || before.refused[key]?.stamp !== stamp) {
         const progressFile = typeof input === 'string' && !dryRun ? progressPath(project, input) : undefined;
         const how = { undated: file.modified, signal, progressFile };
@@ -137,7 +167,7 @@ async function readAll(
           ? await digestLines(input, await lines(input), how)
           : await digest(input, how);
         addWorked(news, worked);
-        read.push((news.transcripts[key] = { ...found, ...file }));
+        inputsRead.push({ input, name, transcript: (news.transcripts[key] = { ...found, ...file }) });
       }
     } catch (error) {
       const isOurs = (error as NodeJS.ErrnoException).path?.startsWith(project.home);
@@ -147,7 +177,7 @@ async function readAll(
       if (asked || errorCode(error) !== 'ENOENT') unreadable.push({ name, cause: causeOf(error) });
     }
   }
-  return { news, read, unreadable };
+  return { news, inputsRead, unreadable };
 }
 
 function sourceOf({ evidence: [first] }: Candidate, transcripts: [string, Transcript][]): Tip['source'] {
@@ -160,7 +190,9 @@ function sourceOf({ evidence: [first] }: Candidate, transcripts: [string, Transc
   };
 }
 
-function totalsOf(transcripts: Transcript[]): Omit<LearnReport, keyof Saved | 'files' | 'changed' | 'unreadable'> {
+function totalsOf(
+  transcripts: Transcript[],
+): Omit<LearnReport, keyof Saved | 'model' | 'files' | 'changed' | 'unreadable'> {
   const agents = (some: Transcript[]): string[] =>
     commonestFirst(some, ({ header }) => header.agent).map(([{ header }]) => header.agent);
   // A copy of a session repeats its calls, so the fullest file speaks for each.

@@ -1,8 +1,13 @@
 import { DEFAULT_BUDGET, fillBlock, piecesOf, renderBlock, type Entry } from '../recall/block';
-import { habits, rank, type Query, type Ranked } from '../recall/rank';
+import { explain } from '../recall/explain';
+import { profileOf, relationOf, wordLikeness } from '../recall/likeness';
+import { habits, rank, textsOf, type Query, type Ranked } from '../recall/rank';
 import { tokenCounter } from '../recall/tokens';
+import { isExpected } from '../text/problem';
 import type { Tip } from '../tips/tip';
 import type { Catalog, Listed } from './catalog';
+import type { Models } from './models';
+import { outdatedCheck } from './outdated';
 import type { Project } from './project';
 import type { Summary } from './snapshotFile';
 import { cachedCounter } from './tokenCounts';
@@ -27,55 +32,135 @@ export function filterTips(tips: Listed[], { domain, category, priority, status,
   return tips.filter(({ summary }) => passes(summary));
 }
 
-export const DEFAULT_TOP = 5;
+export interface RecallOptions {
+  filter?: Filter;
+  /** Without them, words alone decide, and nothing leaves the process. */
+  models?: Models;
+}
 
 export interface Found {
-  /** `none` when no tip passes the filter. */
-  method: 'lexical' | 'none';
+  /** `semantic` whenever embeddings took part; `none` when no tip passes the filter. */
+  method: 'semantic' | 'lexical' | 'none';
+  /** Why a model that is set up took no part. */
+  notes: string[];
   results: Ranked<Listed>[];
 }
 
-/** Only active tips are ever recalled. */
-export function searchTips(catalog: Catalog, query: Query, filter: Filter = {}, top = DEFAULT_TOP): Found {
+export const DEFAULT_TOP = 5;
+/** Scores within this share of the best are too close to call. */
+const TIE = 0.03;
+const MAX_TIED = 6;
+
+/** Only active tips are ever recalled, and none that is outdated. */
+export async function searchTips(
+  project: Project,
+  catalog: Catalog,
+  query: Query,
+  { filter, models, top = DEFAULT_TOP }: RecallOptions & { top?: number } = {},
+): Promise<Found> {
   const tips = filterTips(catalog.tips, { ...filter, status: 'active' });
-  return { method: tips.length ? 'lexical' : 'none', results: rank(query, tips, new Date()).slice(0, top) };
+  const { judge, note } = models?.embedder
+    ? await (await import('./meaning')).judgeByMeaning(project, tips, textsOf(query), models)
+    : {};
+  const found: Found = {
+    method: !tips.length ? 'none' : judge ? 'semantic' : 'lexical',
+    notes: note ? [note] : [],
+    results: [],
+  };
+  found.results = firstCurrent(project, rank(query, tips, new Date(), judge), Math.max(top, MAX_TIED));
+  const best = found.results[0]?.score ?? 0;
+  const clear = found.results.findIndex(({ score }) => Math.abs(score - best) > TIE * best);
+  const tied = found.results.slice(0, Math.min(MAX_TIED, clear < 0 ? Infinity : clear));
+  if (tied.length > 1 && models?.chat && models.answersQuickly) {
+    const [{ rerank, RERANK_TIMEOUT_MS }, { metered }] = await Promise.all([
+      import('../recall/rerank'),
+      import('./spend'),
+    ]);
+    const signal = AbortSignal.timeout(RERANK_TIMEOUT_MS);
+    try {
+      found.results.splice(
+        0,
+        tied.length,
+        ...(await rerank(metered(project, await models.chat()), query.task, tied, signal)),
+      );
+    } catch (error) {
+      if (!signal.aborted && !isExpected(error)) throw error;
+      found.notes.push(
+        `The first ranking stands. ${signal.aborted ? 'The model was too slow.' : (error as Error).message}`,
+      );
+    }
+  }
+  return { ...found, results: found.results.slice(0, top) };
 }
 
-export interface Block {
+function firstCurrent(project: Project, ranked: Ranked<Listed>[], limit: number): Ranked<Listed>[] {
+  const lost = outdatedCheck(project);
+  const current: Ranked<Listed>[] = [];
+  for (const each of ranked) if (current.length < limit && !lost(each.found.summary.cites)) current.push(each);
+  return current;
+}
+
+export interface Block extends Omit<Found, 'results'> {
   text: string;
   entries: Entry[];
   /** Tips that apply and did not fit the budget. */
   left: Entry[];
+  /** By id: why each of those tips applies. */
+  why: Record<string, string>;
 }
 
 /** More tips than this stop being read, whatever the budget allows. */
 const MAX_RELEVANT = 8;
+const MAX_HABITS = 3;
+/** Lower than for merging: leaving out a tip that adds little loses nothing for good. */
+const NEAR_DUPLICATE = 0.7;
+
+function withoutNearDuplicates(ranked: Ranked<Listed>[]): Ranked<Listed>[] {
+  const profiles = ranked.map(({ found }) => profileOf(found.tip));
+  const repeats = (a: (typeof profiles)[number], i: number): boolean =>
+    profiles.slice(0, i).some((b) => wordLikeness(a, b) >= NEAR_DUPLICATE && relationOf(a, b) === 'same');
+  return ranked.filter((_, i) => !repeats(profiles[i]!, i));
+}
 
 export async function composeBlock(
   project: Project,
   catalog: Catalog,
   query: Query,
-  filter: Filter = {},
-  budget = DEFAULT_BUDGET,
+  { budget = DEFAULT_BUDGET, ...options }: RecallOptions & { budget?: number } = {},
 ): Promise<Block> {
   const now = new Date();
-  const tips = filterTips(catalog.tips, { ...filter, status: 'active' });
-  const always = habits(tips, now);
-  const relevant = rank(query, tips, now)
-    .slice(0, MAX_RELEVANT)
-    .map(({ found }) => found.tip);
+  const { results, ...how } = await searchTips(project, catalog, query, { ...options, top: 2 * MAX_RELEVANT });
+  const standing = firstCurrent(
+    project,
+    habits(filterTips(catalog.tips, { ...options.filter, status: 'active' }), now),
+    MAX_HABITS,
+  );
+  const distinct = withoutNearDuplicates([
+    ...standing,
+    ...results.filter(({ found }) => !standing.some((habit) => habit.found === found)),
+  ]).map(({ found }) => found);
+  const tipsOf = (some: Ranked<Listed>[]): Tip[] =>
+    some.filter(({ found }) => distinct.includes(found)).map(({ found }) => found.tip);
+  const [always, relevant] = [tipsOf(standing), tipsOf(results).slice(0, MAX_RELEVANT)];
+
   const all = fillBlock(always, relevant, Infinity, () => 0, now);
   // No token is shorter than a byte, so a block with few enough bytes fits without being counted.
   const fits = Buffer.byteLength(renderBlock(all, now)) <= budget;
-  const pieces = (some: Tip[]): string[] => piecesOf(some, now);
-  const counter = fits
-    ? undefined
-    : await cachedCounter(project, pieces([...always, ...relevant]), () => pieces(catalog.tips.map(({ tip }) => tip)));
+  const everything = (): string[] =>
+    piecesOf(
+      catalog.tips.map(({ tip }) => tip),
+      now,
+    );
+  const counter = fits ? undefined : await cachedCounter(project, piecesOf([...always, ...relevant], now), everything);
   const entries = counter ? fillBlock(always, relevant, budget, counter, now) : all;
+  const reasonsFor = (tip: Tip): string =>
+    explain([...results, ...standing].flatMap(({ found, reasons }) => (found.tip === tip ? reasons : [])));
   return {
+    ...how,
     text: renderBlock(entries, now),
     entries,
     left: all.filter(({ tip }) => !entries.some((entry) => entry.tip === tip)),
+    why: Object.fromEntries(all.map(({ tip }) => [tip.id, reasonsFor(tip)])),
   };
 }
 

@@ -3,6 +3,7 @@ import { appendToLedger, type LedgerEvent } from '../evidence/ledger';
 import type { Candidate } from '../learning/distil';
 import { alreadySaid } from '../learning/instructions';
 import { hashOf } from '../text/hash';
+import { citationsOf } from '../tips/citations';
 import { changeTipFile, createTipFile, moveTipFile } from '../tips/files';
 import { riskOf } from '../tips/risk';
 import { contentKey, mergeEvidence, newTip, wordingHash, type Advice, type Tip } from '../tips/tip';
@@ -10,12 +11,16 @@ import { readArchive } from './archive';
 import { changeStore, loadCatalog, type Catalog, type Listed } from './catalog';
 import { readInstructions } from './instructionFiles';
 import { ensureLocalFolder } from './localTips';
+import { NO_MODELS, type Models } from './models';
+import { noteSeen } from './outdated';
 import { ledgerPath, type Project } from './project';
+import { withTwinsJoined } from './twins';
 
 export interface SaveOptions {
   /** A person asked for this, so tips go where git tracks them. The background never touches that part. */
   asked: boolean;
   dryRun?: boolean;
+  models?: Models;
   sourceOf(candidate: Candidate): Tip['source'];
 }
 
@@ -34,20 +39,36 @@ interface Plan extends Saved {
   events: LedgerEvent[];
 }
 
-export async function saveLessons(project: Project, candidates: Candidate[], options: SaveOptions): Promise<Saved> {
+export function nothingSaved(): Saved {
+  return { created: [], strengthened: [], known: [], skipped: [] };
+}
+
+/** Adds a later save to a report. A tip is listed once, under the first thing that happened to it. */
+export function addSaved(report: Saved, more: Saved): void {
+  const isListed = ({ fingerprint }: Tip): boolean =>
+    [...report.created, ...report.strengthened, ...report.known].some((tip) => tip.fingerprint === fingerprint);
+  for (const kind of ['created', 'strengthened', 'known'] as const)
+    report[kind].push(...more[kind].filter((tip) => !isListed(tip)));
+  report.skipped.push(...more.skipped);
+}
+
+export async function saveLessons(project: Project, found: Candidate[], options: SaveOptions): Promise<Saved> {
   const outcome = ({ created, strengthened, known, skipped }: Saved): Saved => ({
     created,
     strengthened,
     known,
     skipped,
   });
-  if (!candidates.length) return { created: [], strengthened: [], known: [], skipped: [] };
-  const preview = await plan(project, await loadCatalog(project), candidates, options);
+  if (!found.length) return nothingSaved();
+  const before = await loadCatalog(project);
+  const candidates = await withTwinsJoined(project, before, found, options.models ?? NO_MODELS, options.dryRun);
+  const preview = await plan(project, before, candidates, options);
   if (options.dryRun) return outcome({ ...preview, created: preview.created.map((tip) => ({ ...tip, id: '' })) });
   if (!preview.writes.length && !preview.events.length) return outcome(preview);
   return changeStore(project, async (catalog) => {
     const final = await plan(project, catalog, candidates, options);
     for (const write of final.writes) await write();
+    noteSeen(project, final.created.flatMap(citationsOf));
     // After the files: evidence marked as used, for a tip that a crash then lost, would never be learnt again.
     appendToLedger(ledgerPath(project), final.events, new Date());
     return outcome(final);
@@ -70,7 +91,7 @@ function review({ advice, hold }: Candidate): Pick<Tip, 'status' | 'held_because
 }
 
 async function plan(project: Project, catalog: Catalog, candidates: Candidate[], options: SaveOptions): Promise<Plan> {
-  const result: Plan = { created: [], strengthened: [], known: [], skipped: [], writes: [], events: [] };
+  const result: Plan = { ...nothingSaved(), writes: [], events: [] };
   const byKey = new Map(
     catalog.tips.flatMap((listed) =>
       [listed.tip.id, listed.tip.fingerprint, contentKey(listed.tip.content)].map((key) => [key, listed] as const),
@@ -149,6 +170,7 @@ function strengthen(
   // A failure is often learnt moments before its fix is written. Better words replace ours, and never a person's.
   const reword =
     writable &&
+    !candidate.freelyWorded &&
     written === authorship(tip) &&
     written !== authorship(candidate.advice) &&
     !(candidate.hold && tip.status === 'active');

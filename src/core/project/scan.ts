@@ -1,6 +1,7 @@
 import type { FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, searchAgentFolders, searchWorkspace } from './discover';
-import { learn, type LearnOptions, type LearnReport } from './learn';
+import { backgroundUse, learn, type LearnOptions, type LearnReport } from './learn';
+import type { Models } from './models';
 import type { Project } from './project';
 
 export interface ScanReport extends LearnReport {
@@ -13,12 +14,14 @@ export interface ScanReport extends LearnReport {
 /** Finds this project's sessions and learns from what is new in them, without touching what git tracks. */
 export async function scan(
   project: Project,
+  models: Models,
   options: Pick<LearnOptions, 'signal' | 'onProgress' | 'dryRun'> = {},
 ): Promise<ScanReport> {
   const consent = mayReadAgentFolders(project);
   const [{ files }, { found }] = await Promise.all([searchWorkspace(project), searchAgentFolders(project)]);
   const report = await learn(project, [...files, ...(consent ? found.map(({ path }) => path) : [])], {
     ...options,
+    ...backgroundUse(project, models),
     asked: false,
   });
   return { ...report, unread: consent ? [] : found, consent };

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { hashOf } from '../text/hash';
 import { errorCode } from '../text/problem';
 import { listTipFiles, readTipFile } from '../tips/files';
-import { sessionCount } from '../tips/tip';
 import { copyLocal } from './localTips';
+import { noteSeen } from './outdated';
 import type { Project } from './project';
 import { readSnapshot, writeSnapshot, type TipFile } from './snapshotFile';
 
@@ -15,9 +15,16 @@ const SNAPSHOT_VERSION = 1;
 /** A long-lived process reads the snapshot once. */
 const loaded = new Map<string, { files: Map<string, TipFile>; unsaved: boolean }>();
 
+const snapshotPath = ({ state, store }: Project): string =>
+  join(state, 'cache', `tips-${SNAPSHOT_VERSION}-${hashOf(store)}`);
+
+export function forgetSnapshot(project: Project): void {
+  loaded.set(snapshotPath(project), { files: new Map(), unsaved: true });
+}
+
 /** A caller that is about to change files passes `save: false`: the snapshot would be out of date at once. */
 export async function readTipFiles(project: Project, { save = true } = {}): Promise<TipFile[]> {
-  const cache = join(project.state, 'cache', `tips-${SNAPSHOT_VERSION}-${hashOf(project.store)}`);
+  const cache = snapshotPath(project);
   const known = loaded.get(cache) ?? { files: byPath(readSnapshot(cache, project.store)), unsaved: false };
   const files: TipFile[] = [];
   const changed: string[] = [];
@@ -35,6 +42,10 @@ export async function readTipFiles(project: Project, { save = true } = {}): Prom
   loaded.set(cache, { files: current, unsaved: unsaved && !saving });
   try {
     if (changed.some((path) => path.startsWith(project.local))) copyLocal(project);
+    noteSeen(
+      project,
+      changed.flatMap((path) => current.get(path)?.summary?.cites ?? []),
+    );
     if (saving) writeSnapshot(cache, project.store, files);
   } catch (error) {
     // Tips can be read on a full or read-only disk, only more slowly.
@@ -59,24 +70,6 @@ function stampOf(path: string): number {
 }
 
 async function parse(path: string, stamp: number): Promise<TipFile> {
-  const [{ tip, faults }, { indexTerms }, { riskOf }] = await Promise.all([
-    readTipFile(path),
-    import('../recall/terms'),
-    import('../tips/risk'),
-  ]);
-  if (!tip) return { path, stamp, faults };
-  const { id, fingerprint, status, category, domain, priority, created, evidence } = tip;
-  const summary = {
-    id,
-    fingerprint,
-    status,
-    category,
-    domain,
-    priority,
-    created,
-    sessions: sessionCount(evidence),
-    terms: indexTerms(tip),
-    risk: riskOf(tip),
-  };
-  return { path, stamp, faults, summary, body: tip };
+  const [{ tip, faults }, { summarise }] = await Promise.all([readTipFile(path), import('./summarise')]);
+  return { path, stamp, faults, summary: tip && summarise(tip), body: tip };
 }

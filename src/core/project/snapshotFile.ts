@@ -17,7 +17,14 @@ export interface Summary {
   created?: string;
   sessions: number;
   terms: string;
+  /** The hash of the text that is embedded. */
+  meaning: string;
   risk?: string;
+  /** Its cluster, and whether the tip itself names one. */
+  subtask?: string;
+  ownSubtask?: boolean;
+  /** See `citationsOf`. */
+  cites?: string[];
 }
 
 export interface TipFile {

@@ -5,7 +5,8 @@ import { fdir } from 'fdir';
 import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
 import { agentFolders, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
-import { learn, type LearnReport } from './learn';
+import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
+import type { Models } from './models';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
 
@@ -31,11 +32,17 @@ export class TranscriptWatcher {
   private matches: (path: string) => boolean = () => false;
   private due = { workspace: true, agents: true };
   private stamps?: string;
+  private nextModelRun = 0;
+  private modelRun?: Promise<void>;
   private pending?: NodeJS.Timeout;
   private running = Promise.resolve();
 
+  private readonly fail = (error: unknown): void =>
+    this.stopped.signal.aborted ? undefined : this.events.onError(error);
+
   constructor(
     private readonly project: Project,
+    private readonly models: () => Models,
     private readonly events: WatchEvents,
   ) {
     this.schedule(0);
@@ -62,6 +69,7 @@ export class TranscriptWatcher {
     clearInterval(this.timer);
     clearTimeout(this.pending);
     await this.running;
+    await this.modelRun;
     this.watch.only([]);
   }
 
@@ -69,9 +77,7 @@ export class TranscriptWatcher {
   private schedule(delay = SETTLE_MS): void {
     if (this.stopped.signal.aborted) return;
     this.pending ??= setTimeout(() => {
-      this.running = this.running
-        .then(() => this.pass())
-        .catch((error: unknown) => (this.stopped.signal.aborted ? undefined : this.events.onError(error)));
+      this.running = this.running.then(() => this.pass()).catch(this.fail);
     }, delay);
   }
 
@@ -97,10 +103,22 @@ export class TranscriptWatcher {
       this.schedule();
     }
     const stamps = files.map((file) => `${file} ${stampOf(file)}`).join('\n');
-    if (stamps === this.stamps) return;
-    const report = await learn(project, files, { asked: false, signal: this.stopped.signal });
-    this.stamps = stamps;
-    this.events.onLearnt(report);
+    const { models, model } = backgroundUse(project, this.models());
+    const options = { asked: false, signal: this.stopped.signal, models };
+    if (stamps !== this.stamps) {
+      const report = await learn(project, files, options);
+      this.stamps = stamps;
+      this.events.onLearnt(report);
+    }
+    // A model can take minutes, and the rules must not wait for it. After a fault it is left alone for longer.
+    if (!model || !models?.chat || this.modelRun || Date.now() < this.nextModelRun) return;
+    this.nextModelRun = Date.now() + QUIET_MS;
+    this.modelRun = learn(project, files, { ...options, model })
+      .then((report) => {
+        if (report.model?.error) this.nextModelRun = Date.now() + 6 * QUIET_MS;
+        if (report.model?.sessions || report.model?.error) this.events.onLearnt(report);
+      }, this.fail)
+      .finally(() => (this.modelRun = undefined));
   }
 
   private async searchAgents(): Promise<void> {

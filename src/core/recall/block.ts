@@ -4,10 +4,10 @@ import type { Tip } from '../tips/tip';
 import { OWN_HEADING } from '../transcripts/content';
 import type { TokenCounter } from './tokens';
 
-/** A tip in a block: one line under "Always in this project", or in full. */
+/** A tip in a block: one line under "Always in this project", in full, or one line for want of room. */
 export interface Entry {
   tip: Tip;
-  form: 'always' | 'full';
+  form: 'always' | 'full' | 'line';
 }
 
 export const DEFAULT_BUDGET = 2000;
@@ -17,7 +17,7 @@ const ALWAYS_SHARE = 0.5;
 /** Later lines are indented, so that a tip's text can't pass for a heading or for another tip. */
 const indented = (text: string): string => text.replace(/\n+/g, '\n  ');
 
-function alwaysLine({ id, content, steps }: Tip): string {
+function lineOf({ id, content, steps }: Tip): string {
   const [step = ''] = steps;
   const command = /`[^`]+`/.exec(step)?.[0];
   const said = !step || content.includes(command ?? step) || /\. (?:Run|Use) /.test(content);
@@ -39,15 +39,22 @@ function fullText(tip: Tip, now: Date): string {
 }
 
 const TITLE = `## ${OWN_HEADING}\n\n`;
+const BRIEF_TITLE = 'For this task:\n';
 const ALWAYS_TITLE = 'Always in this project:\n';
 
 /** Each piece ends a line and the next starts with no space, so no token spans two: their counts add up. */
 function layOut(entries: readonly Entry[], now: Date): string[] {
-  const always = entries.filter(({ form }) => form === 'always').map(({ tip }) => alwaysLine(tip));
-  const full = entries.filter(({ form }) => form === 'full').map(({ tip }) => fullText(tip, now));
-  const tips = [...always, ...full];
-  const spaced = tips.map((piece, i) => (i >= always.length - 1 && i < tips.length - 1 ? `${piece}\n` : piece));
-  return tips.length ? [TITLE, ...(always.length ? [ALWAYS_TITLE] : []), ...spaced] : [];
+  const inForm = (wanted: Entry['form']): Tip[] => entries.filter(({ form }) => form === wanted).map(({ tip }) => tip);
+  const titled = (title: string, tips: Tip[]): string[][] => (tips.length ? [[title, ...tips.map(lineOf)]] : []);
+  const paragraphs = [
+    ...titled(ALWAYS_TITLE, inForm('always')),
+    ...inForm('full').map((tip) => [fullText(tip, now)]),
+    ...titled(BRIEF_TITLE, inForm('line')),
+  ];
+  const spaced = paragraphs.flatMap((pieces, i) =>
+    i < paragraphs.length - 1 ? [...pieces.slice(0, -1), `${pieces.at(-1)}\n`] : pieces,
+  );
+  return spaced.length ? [TITLE, ...spaced] : [];
 }
 
 /** Empty when there are no entries. */
@@ -57,13 +64,13 @@ export function renderBlock(entries: readonly Entry[], now: Date): string {
 
 /** Every text that `fillBlock` may ask to have counted, for these tips. */
 export function piecesOf(tips: readonly Tip[], now: Date): string[] {
-  const forms = tips.flatMap((tip) => [fullText(tip, now), ...(tip.evidence.length > 1 ? [alwaysLine(tip)] : [])]);
-  return [TITLE, ALWAYS_TITLE, ...forms.flatMap((piece) => [piece, `${piece}\n`])];
+  const forms = tips.flatMap((tip) => [fullText(tip, now), lineOf(tip)]);
+  return [TITLE, ALWAYS_TITLE, BRIEF_TITLE, ...forms.flatMap((piece) => [piece, `${piece}\n`])];
 }
 
 /**
- * Spends the budget on whole tips. Habits go in first, as lines; then the relevant tips, best first, passing over any
- * that don't fit. A habit that is also relevant moves to its full form if there is room.
+ * Spends the budget on whole tips. Habits go in first, as lines, and then the relevant tips, as lines too: knowing of
+ * three tips helps more than the steps of one. What is left of the budget gives the best of them their full form.
  */
 export function fillBlock(
   habits: Tip[],
@@ -78,7 +85,9 @@ export function fillBlock(
     if (layOut(next, now).reduce((sum, piece) => sum + countTokens(piece), 0) <= limit) entries = next;
   };
   for (const tip of habits) offer({ tip, form: 'always' }, relevant.length ? budget * ALWAYS_SHARE : budget);
+  const isIn = (tip: Tip): boolean => entries.some((entry) => entry.tip === tip);
+  for (const tip of relevant) if (!isIn(tip)) offer({ tip, form: 'line' }, budget);
+  for (const tip of habits) if (!isIn(tip)) offer({ tip, form: 'always' }, budget);
   for (const tip of relevant) offer({ tip, form: 'full' }, budget);
-  for (const tip of habits) if (!entries.some((entry) => entry.tip === tip)) offer({ tip, form: 'always' }, budget);
   return entries;
 }

@@ -1,11 +1,12 @@
 import { compareText } from '../text/collections';
 import { badgeOf, type Badge } from '../tips/effectiveness';
 import type { Tip } from '../tips/tip';
-import { relevantTo } from './relevance';
+import { relevantTo, type Relevance } from './relevance';
+import { partsOf, subtasksOfTask } from './subtasks';
 
 /** Reading `tip` may mean parsing it, so it is left until the summary has shown that it matters. */
 export interface Indexed {
-  summary: { terms: string; sessions: number; category: string };
+  summary: { terms: string; sessions: number; category: string; subtask?: string; ownSubtask?: boolean };
   readonly tip: Tip;
 }
 
@@ -15,16 +16,27 @@ export interface Query {
   context?: string[];
 }
 
+export type Reason =
+  | { kind: 'task' | 'context'; text: string; terms: string[] }
+  | { kind: 'subtask'; subtask: string }
+  | { kind: 'habit'; sessions: number }
+  | { kind: 'model' };
+
 export interface Ranked<T extends Indexed> {
   found: T;
   score: number;
-  /** The terms that it shares with the query. */
-  matched: string[];
+  reasons: Reason[];
 }
 
+/** Says which tips are about a text. */
+export type Judge = (text: string, index: readonly string[]) => Relevance[];
+
 /** Further down, neither a badge nor a priority could lift a tip to where anyone looks. */
-const MAX_RANKED = 500;
+const MAX_RANKED = 200;
 const CONTEXT_WEIGHT = 0.6;
+/** Below any tip that shares words or meaning with the task. */
+const SUBTASK_SCORE = 0.35;
+const TIPS_PER_SUBTASK = 2;
 // These reorder tips that are about equally relevant. They never let an irrelevant one in.
 const BY_BADGE: Record<Badge, number> = {
   proven: 1.15,
@@ -40,42 +52,71 @@ const BY_PRIORITY = new Map([
   ['low', 0.96],
 ]);
 
-/** The relevant tips, best first. */
-export function rank<T extends Indexed>({ task, context = [] }: Query, tips: readonly T[], now: Date): Ranked<T>[] {
+/** Every text that `rank` will ask its judge about. */
+export function textsOf({ task, context = [] }: Query): string[] {
+  return [task, ...partsOf(task), ...context].filter((text) => text.trim());
+}
+
+/** The relevant tips, best first, except that each part of the task has its best tip among the first. */
+export function rank<T extends Indexed>(
+  { task, context = [] }: Query,
+  tips: readonly T[],
+  now: Date,
+  judge: Judge = relevantTo,
+): Ranked<T>[] {
   const index = tips.map(({ summary }) => summary.terms);
-  const found = new Map<number, { score: number; shared: string[] }>();
-  for (const [i, text] of [task, ...context].entries()) {
-    for (const { position, score, shared } of relevantTo(text, index)) {
-      const before = found.get(position) ?? { score: 0, shared: [] };
-      const added = score * (i ? CONTEXT_WEIGHT : 1) * (1 - before.score);
-      found.set(position, { score: before.score + added, shared: [...before.shared, ...shared] });
+  const found = new Map<T, Ranked<T>>();
+  const entryOf = (tip: T): Ranked<T> =>
+    found.get(tip) ?? found.set(tip, { found: tip, score: 0, reasons: [] }).get(tip)!;
+  const consider = (text: string, kind: 'task' | 'context'): Ranked<T> | undefined => {
+    const best = (text.trim() ? judge(text, index) : []).sort((a, b) => b.score - a.score).slice(0, MAX_RANKED);
+    const scored = best.map(({ position, score, shared }) => {
+      const entry = entryOf(tips[position] as T);
+      const weighted = score * standingOf(entry.found.tip, now);
+      entry.score =
+        kind === 'task'
+          ? Math.max(entry.score, weighted)
+          : entry.score + CONTEXT_WEIGHT * weighted * Math.max(0, 1 - entry.score);
+      if (!entry.reasons.some((reason) => reason.kind === kind)) entry.reasons.push({ kind, text, terms: shared });
+      return { entry, weighted };
+    });
+    return scored.sort((a, b) => b.weighted - a.weighted)[0]?.entry;
+  };
+
+  consider(task, 'task');
+  const leaders = new Set(partsOf(task).map((part) => consider(part, 'task')));
+  for (const text of context) consider(text, 'context');
+  for (const subtask of subtasksOfTask(task)) {
+    // Only what was learnt here, or filed there on purpose: a store of general advice has too much on each subtask.
+    const cluster = tips.filter(
+      ({ summary }) => summary.subtask === subtask && (summary.sessions > 0 || summary.ownSubtask),
+    );
+    for (const tip of cluster.sort((a, b) => b.summary.sessions - a.summary.sessions).slice(0, TIPS_PER_SUBTASK)) {
+      const entry = entryOf(tip);
+      entry.score = Math.max(entry.score, SUBTASK_SCORE * standingOf(tip.tip, now));
+      entry.reasons.push({ kind: 'subtask', subtask });
     }
   }
-  return [...found]
-    .sort(([, a], [, b]) => b.score - a.score)
-    .slice(0, MAX_RANKED)
-    .map(([position, { score, shared }]) => {
-      const found = tips[position] as T;
-      const { tip } = found;
-      return {
-        found,
-        matched: shared,
-        score: score * BY_BADGE[badgeOf(tip, now)] * (BY_PRIORITY.get(tip.priority) ?? 1),
-      };
-    })
-    .sort((a, b) => b.score - a.score || compareText(a.found.tip.id, b.found.tip.id));
+  return [...found.values()].sort(
+    (a, b) =>
+      Number(leaders.has(b)) - Number(leaders.has(a)) ||
+      b.score - a.score ||
+      compareText(a.found.tip.id, b.found.tip.id),
+  );
+}
+
+function standingOf(tip: Tip, now: Date): number {
+  return BY_BADGE[badgeOf(tip, now)] * (BY_PRIORITY.get(tip.priority) ?? 1);
 }
 
 /** A mistake made in this many sessions is a habit. */
 export const HABIT_SESSIONS = 3;
-const MAX_HABITS = 3;
 
-/** Tasks speak of features and tips of tooling, so the mistakes that recur most apply to any task. */
-export function habits(tips: readonly Indexed[], now: Date): Tip[] {
+/** Tasks speak of features and tips of tooling, so the mistakes that recur most apply to any task. Commonest first. */
+export function habits<T extends Indexed>(tips: readonly T[], now: Date): Ranked<T>[] {
   return tips
     .filter(({ summary }) => summary.sessions >= HABIT_SESSIONS && summary.category !== 'optimization')
     .filter(({ tip }) => badgeOf(tip, now) !== 'unreliable')
     .sort((a, b) => b.summary.sessions - a.summary.sessions || compareText(a.tip.id, b.tip.id))
-    .slice(0, MAX_HABITS)
-    .map(({ tip }) => tip);
+    .map((found) => ({ found, score: 0, reasons: [{ kind: 'habit', sessions: found.summary.sessions }] }));
 }

@@ -102,6 +102,18 @@ export function archiveTipFile(path: string): string {
   return moveTipFile(path, join(dirname(path), ARCHIVE));
 }
 
+/** Keeps a tip as it is now, before it is changed. */
+export function archiveCopy(path: string): string {
+  const target = freePath(join(dirname(path), ARCHIVE), basename(path));
+  writeAtomically(target, readText(path));
+  return target;
+}
+
+export async function copyTipFile(path: string, folder: string, changes: Partial<Tip>): Promise<void> {
+  const { editTip } = await yamlFormat();
+  writeAtomically(freePath(folder, basename(path)), editTip(readText(path), changes));
+}
+
 export function removeLeftovers(folder: string): void {
   for (const name of isRealFolder(folder) ? readdirSync(folder) : []) {
     if (LEFTOVER.test(name)) rmSync(join(folder, name), { force: true });

@@ -41,14 +41,14 @@ export function actionOf(tool: string, input?: unknown): Action {
 
 const INJECTED_TAGS =
   'system[-_]reminder|hook_context|(?:Pre|Post)ToolUse-context|environment_(?:context|details)|user_instructions|' +
-  'session_context|task-notification|teammate-message|turn_aborted|subagent_notification|system_notification|ide_\\w+|' +
+  'trajectory-tips-request|session_context|task-notification|teammate-message|turn_aborted|subagent_notification|system_notification|ide_\\w+|' +
   '(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|user-prompt-submit-hook';
 const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
 
 /** The heading of our own block. Tips must never be learnt from tips. */
 export const OWN_HEADING = 'Relevant Learnings from Past Executions';
 const OWN_BLOCK = new RegExp(
-  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
+  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|For this task|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
   'g',
 );
 

@@ -59,12 +59,14 @@ function chainItem({
   symptom,
   root_cause,
   root_cause_step,
+  proximate_cause,
+  proximate_cause_step = 0,
   recovery_step,
   recovery_method,
 }: Chain): string {
   const cause = `${prose(root_cause)}${root_cause_step === symptom_step ? '' : ` It goes back to ${link(root_cause_step)}.`}`;
   const fix = recovery_step ? `Fixed at ${link(recovery_step)}. ${prose(recovery_method ?? '')}` : 'No fix was seen.';
-  return `Failed at ${[symptom_step, ...repeated_at].map(link).join(', ')}: <code>${text(symptom)}</code><br>${cause}<br>${fix}`;
+  return `Failed at ${[symptom_step, ...repeated_at].map(link).join(', ')}: <code>${text(symptom)}</code><br>${proximate_cause ? `Led to by ${link(proximate_cause_step)}: ${prose(proximate_cause)}<br>` : ''}${cause}<br>${fix}`;
 }
 
 function timeline(
@@ -102,7 +104,7 @@ function timeline(
     const body = outcome
       ? `<code class="call">${text(oneLine(content, 400))}</code>${output ? `<pre tabindex="0">${text(output)}</pre>` : ''}`
       : prose(type === 'prompt' ? content : oneLine(content, 400));
-    return `${phase ? `<h3>${capitalise(phase.phase)} <span class="quiet">${describeSteps(phase.steps)}</span></h3>` : ''}
+    return `${phase ? `<h3>${text(capitalise(phase.phase))} <span class="quiet">${describeSteps(phase.steps)}</span></h3>` : ''}
 <div class="step ${kind}" id="step-${index}"><span class="number">${number}</span><span class="kind">${kind}</span><div class="body">${body}${links.has(index) ? `<span class="links">${links.get(index)?.join(' · ')}</span>` : ''}</div></div>`;
   };
   const left = raw_steps.length - steps.length;

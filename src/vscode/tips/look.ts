@@ -22,13 +22,19 @@ export function stateOf({ status, badge }: Pick<TipRow, 'status' | 'badge'>): ke
   return status === 'active' ? badge : status;
 }
 
-export function iconOf(row: Pick<TipRow, 'status' | 'badge'>): vscode.ThemeIcon {
+export function iconOf(row: TipRow): vscode.ThemeIcon {
+  if (row.gone) return new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('descriptionForeground'));
   const { icon, colour } = LOOKS[stateOf(row)];
   return new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined);
 }
 
 export function describeRow(row: TipRow): string {
-  return [stateOf(row), row.sessions > 1 && count(row.sessions, 'session'), !row.shared && 'local']
+  return [
+    row.gone && `outdated: ${row.gone} is gone`,
+    stateOf(row),
+    row.sessions > 1 && count(row.sessions, 'session'),
+    !row.shared && 'local',
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -5,7 +5,7 @@ import type { OpenProject, Projects } from '../projects';
 import type { TipRow } from '../worker/views';
 import { describeRow, iconOf, tooltipOf } from './look';
 
-export const GROUPINGS = ['category', 'domain', 'status'] as const;
+export const GROUPINGS = ['category', 'domain', 'subtask', 'status'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export interface TipNode {

@@ -1,107 +1,93 @@
 // All that the editor can ask of the core. Arguments and results are plain data.
 import { once } from 'node:events';
+import { LOCAL_MODEL } from '../../core/models/local';
 import { addTip, draftFromFailure } from '../../core/project/addTip';
-import { analyzeSession } from '../../core/project/analyzeSession';
 import { readArchive } from '../../core/project/archive';
-import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../core/project/curate';
-import type { LineRange } from '../../core/project/digest';
 import {
-  allowAgentFolders,
-  describeFound,
-  expandFolders,
-  mayReadAgentFolders,
-  searchAgentFolders,
-} from '../../core/project/discover';
-import { learn, type LearnReport } from '../../core/project/learn';
+  applyConsolidation,
+  previewConsolidation,
+  undoConsolidation,
+  type Consolidation,
+} from '../../core/project/consolidate';
+import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../core/project/curate';
+import { findingsOf, healthOf, type Health } from '../../core/project/health';
+import { installLocalModel } from '../../core/project/localModel';
+import { modelStatus, type ModelStatus } from '../../core/project/modelStatus';
 import { openProject, type Project } from '../../core/project/project';
-import { composeBlock, measureBlock, type Block, type Filter } from '../../core/project/recall';
-import { scan } from '../../core/project/scan';
-import { headingsOf, sectionLines } from '../../core/project/section';
+import { composeBlock, measureBlock, type Block } from '../../core/project/recall';
+import { reindex } from '../../core/project/reindex';
+import { seed } from '../../core/project/seed';
 import { locateEvidence } from '../../core/project/sessions';
 import { writeSettings } from '../../core/project/settings';
-import { TranscriptWatcher } from '../../core/project/watch';
+import { changeUserSettings, chooseModel } from '../../core/project/userSettings';
 import { watchStore } from '../../core/project/watchStore';
 import type { Query } from '../../core/recall/rank';
-import { describeError } from '../../core/text/problem';
-import type { Input } from '../../core/transcripts/source';
-import { timelinePage } from '../sessions/timelinePage';
-import type { Job } from './protocol';
+import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
+import { learningMethods } from './learningMethods';
+import type { Job, Progress } from './protocol';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails } from './views';
 
-export interface Progress {
-  done: number;
-  total: number;
-  name: string;
-}
-
-export interface ExtractOptions {
-  section?: string;
-  range?: LineRange;
-  domain?: string;
-  dryRun?: boolean;
-}
-
-export type WatchEvent = { learnt: LearnReport } | { unasked: string } | { error: string };
-
-const watchers = new Map<string, TranscriptWatcher>();
-
 export const methods = {
-  openProject,
-  writeSettings,
-  overview,
-  browse,
-  tipDetails,
-  sessionsOverview,
-  addTip,
-  draftFromFailure,
-  giveFeedback,
-  approveTip,
-  shareTip,
-  dismissTip,
-  restoreTip,
-  readArchive,
-  locateEvidence,
-  measureBlock,
-  headingsOf,
-  mayReadAgentFolders,
+  ...learningMethods,
+  ...{ openProject, writeSettings, overview, browse, tipDetails, sessionsOverview, locateEvidence, measureBlock },
+  ...{ addTip, draftFromFailure, giveFeedback, approveTip, shareTip, dismissTip, restoreTip, readArchive },
+  ...{ applyConsolidation, undoConsolidation, seed },
+  ...{ answer, serveHost, setKeys, chooseModel, changeUserSettings },
 
-  async composeBlock(project: Project, query: Query, filter: Filter, budget: number): Promise<Block> {
-    return composeBlock(project, await shownCatalog(project), query, filter, budget);
-  },
-
-  async extract(
-    this: Job<Progress>,
+  /** Words alone answer a keystroke. Models are asked once the typing has stopped. */
+  async composeBlock(
     project: Project,
-    given: Input[],
-    { section, range, ...options }: ExtractOptions,
-  ): Promise<LearnReport> {
-    const inputs = (
-      await Promise.all(given.map(async (input) => (typeof input === 'string' ? expandFolders([input]) : [input])))
-    ).flat();
-    const lines = section === undefined ? range && (() => range) : (input: Input) => sectionLines(input, section);
-    return learn(project, inputs, {
-      ...options,
-      asked: true,
-      lines,
-      signal: this.signal,
-      onProgress: (done, total, name) => this.emit({ done, total, name }),
+    query: Query,
+    budget: number,
+    withModels: boolean,
+  ): Promise<Block & { hasModels: boolean }> {
+    const models = modelsOf(project);
+    const block = await composeBlock(project, await shownCatalog(project), query, {
+      budget,
+      models: withModels ? models : undefined,
     });
+    return { ...block, hasModels: Boolean(models.embedder ?? models.chat) };
   },
 
-  scan(this: Job<Progress>, project: Project): Promise<LearnReport> {
-    return scan(project, { signal: this.signal, onProgress: (done, total, name) => this.emit({ done, total, name }) });
+  async health(
+    project: Project,
+  ): Promise<Pick<Health, 'total' | 'withFeedback' | 'duplicates'> & { findings: ReturnType<typeof findingsOf> }> {
+    const health = await healthOf(project, modelsOf(project));
+    return {
+      total: health.total,
+      withFeedback: health.withFeedback,
+      duplicates: health.duplicates,
+      findings: findingsOf(health),
+    };
   },
 
-  /** Undefined when the agents' folders hold no session of this project. */
-  async describeAgentSessions(project: Project): Promise<string | undefined> {
-    const { found } = await searchAgentFolders(project);
-    return found.length ? describeFound(found) : undefined;
+  previewConsolidation(this: Job<Progress>, project: Project): Promise<Consolidation> {
+    return previewConsolidation(project, modelsOf(project));
   },
 
-  allowAgentFolders,
+  async reindex(this: Job<Progress>, project: Project): Promise<{ total: number; embedded: boolean }> {
+    const models = modelsOf(project);
+    const total = await reindex(project, models, {
+      signal: this.signal,
+      onProgress: (done, all) => this.emit({ done, total: all, name: '' }),
+    });
+    return { total, embedded: models.embedder !== undefined };
+  },
 
-  async timeline(input: Input, nonce: string, section?: string): Promise<string> {
-    return timelinePage(await analyzeSession(input, section), typeof input === 'string' ? input : undefined, nonce);
+  async modelStatus(project: Project): Promise<ModelStatus & { hasModel: boolean }> {
+    const models = modelsOf(project);
+    return { ...(await modelStatus(project, models)), hasModel: models.chat !== undefined };
+  },
+
+  localModelInfo: (): typeof LOCAL_MODEL => LOCAL_MODEL,
+
+  installLocalModel(this: Job<Progress>, project: Project, from?: string): Promise<void> {
+    const megabytes = (bytes: number): number => Math.floor(bytes / 1e6);
+    return installLocalModel(project, {
+      from,
+      signal: this.signal,
+      onProgress: (bytes, total) => this.emit({ done: megabytes(bytes), total: megabytes(total) + 1, name: '' }),
+    });
   },
 
   /** Runs until it is cancelled. */
@@ -109,26 +95,5 @@ export const methods = {
     const stop = watchStore(project, () => this.emit('changed'));
     await once(this.signal, 'abort');
     stop();
-  },
-
-  /** Runs until it is cancelled. */
-  async watchTranscripts(this: Job<WatchEvent>, project: Project): Promise<void> {
-    const watcher = new TranscriptWatcher(project, {
-      onLearnt: (learnt) => this.emit({ learnt }),
-      onUnasked: (found) => this.emit({ unasked: describeFound(found) }),
-      onError: (error) => this.emit({ error: describeError(error) }),
-    });
-    watchers.set(project.folder, watcher);
-    await once(this.signal, 'abort');
-    if (watchers.get(project.folder) === watcher) watchers.delete(project.folder);
-    await watcher.close();
-  },
-
-  hint(project: Project, path: string): void {
-    watchers.get(project.folder)?.hint(path);
-  },
-
-  rescan(project: Project): void {
-    watchers.get(project.folder)?.rescan();
   },
 };

@@ -11,3 +11,9 @@ export type Reply =
   | { id: number; result: unknown }
   /** Only an error that is a fault of ours has a stack. */
   | { id: number; error: { message: string; stack?: string; cancelled: boolean } };
+
+export interface Progress {
+  done: number;
+  total: number;
+  name: string;
+}

@@ -2,6 +2,7 @@
 import { findTip, loadCatalog, type Catalog, type FileFault, type Listed } from '../../core/project/catalog';
 import { loadHistory } from '../../core/project/history';
 import { misleadingInstructions, type Misleading } from '../../core/project/instructionFiles';
+import { outdatedCheck } from '../../core/project/outdated';
 import type { Project } from '../../core/project/project';
 import { failuresIn, listSessions, type RecurringFailure, type SessionSummary } from '../../core/project/sessions';
 import { rank } from '../../core/recall/rank';
@@ -15,6 +16,9 @@ export interface TipRow {
   label: string;
   category: string;
   domain: string;
+  subtask: string;
+  /** What it cites that is gone. */
+  gone?: string;
   status: Status;
   badge: Badge;
   shared: boolean;
@@ -37,7 +41,7 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
   return shown.get(project.store) ?? loadCatalog(project);
 }
 
-export function rowOf({ tip, shared }: Listed): TipRow {
+export function rowOf({ tip, shared, summary }: Listed): TipRow {
   const { id, category, domain, status } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {
@@ -45,6 +49,7 @@ export function rowOf({ tip, shared }: Listed): TipRow {
     label,
     category,
     domain,
+    subtask: summary.subtask ?? 'other',
     status,
     shared,
     badge: badgeOf(tip, new Date()),
@@ -61,8 +66,9 @@ function byImportance(tips: Listed[]): Listed[] {
 export async function overview(project: Project, known?: string): Promise<Overview | undefined> {
   const catalog = await loadCatalog(project);
   shown.set(project.store, catalog);
+  const lost = outdatedCheck(project);
   const content = {
-    rows: byImportance(catalog.tips).map(rowOf),
+    rows: byImportance(catalog.tips).map((listed) => ({ ...rowOf(listed), gone: lost(listed.summary.cites) })),
     faults: catalog.faults,
     misleading: misleadingInstructions(
       project,

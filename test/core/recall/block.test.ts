@@ -18,7 +18,7 @@ const seenIn = (sessions) =>
 async function blockOf(tips, task, budget) {
   const box = sandbox({ git: false });
   for (const tip of tips) box.putTip(tip);
-  return composeBlock(box.project(), await loadCatalog(box.project()), { task }, {}, budget);
+  return composeBlock(box.project(), await loadCatalog(box.project()), { task }, { budget });
 }
 
 describe('the block', () => {

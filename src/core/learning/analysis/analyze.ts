@@ -18,6 +18,8 @@ export interface Analysis {
   session: string;
   task?: string;
   date?: string;
+  /** The model that traced causes and named subtasks, if one did. */
+  model?: string;
   outcome: SessionOutcome;
   totals: {
     steps: number;
@@ -46,6 +48,9 @@ export interface Analysis {
     symptom_step: number;
     symptom: string;
     repeated_at: number[];
+    /** Only a model tells it from the root cause. */
+    proximate_cause_step?: number;
+    proximate_cause?: string;
     root_cause_step: number;
     root_cause: string;
     recovery_step: number | null;

@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { analyzeSession } from '../../core/project/analyzeSession';
+import { contrastRuns, type Comparison } from '../../core/project/contrastRuns';
+import type { LineRange } from '../../core/project/digest';
+import {
+  allowAgentFolders,
+  describeFound,
+  expandFolders,
+  mayReadAgentFolders,
+  searchAgentFolders,
+} from '../../core/project/discover';
+import { learn, type LearnOptions, type LearnReport } from '../../core/project/learn';
+import { extractionPrompt, learnFromReply } from '../../core/project/modelLearning';
+import type { Project } from '../../core/project/project';
+import { addSaved } from '../../core/project/saveLessons';
+import { scan } from '../../core/project/scan';
+import { headingsOf, sectionLines } from '../../core/project/section';
+import { TranscriptWatcher } from '../../core/project/watch';
+import { describeError } from '../../core/text/problem';
+import type { Input } from '../../core/transcripts/source';
+import { timelinePage } from '../sessions/timelinePage';
+import { modelsOf } from './editorAccess';
+import type { Job, Progress } from './protocol';
+
+export interface ExtractOptions {
+  section?: string;
+  range?: LineRange;
+  domain?: string;
+  dryRun?: boolean;
+  byRuleOnly?: boolean;
+}
+
+export type WatchEvent = { learnt: LearnReport } | { unasked: string } | { error: string };
+
+const watchers = new Map<string, TranscriptWatcher>();
+
+const progressOf = (job: Job<Progress>): Pick<LearnOptions, 'signal' | 'onProgress'> => ({
+  signal: job.signal,
+  onProgress: (done, total, name) => job.emit({ done, total, name }),
+});
+
+export const learningMethods = {
+  headingsOf,
+  mayReadAgentFolders,
+  allowAgentFolders,
+  extractionPrompt,
+
+  async extract(
+    this: Job<Progress>,
+    project: Project,
+    given: Input[],
+    { section, range, byRuleOnly, ...options }: ExtractOptions,
+  ): Promise<LearnReport> {
+    const inputs = (
+      await Promise.all(given.map(async (input) => (typeof input === 'string' ? expandFolders([input]) : [input])))
+    ).flat();
+    const lines = section === undefined ? range && (() => range) : (input: Input) => sectionLines(input, section);
+    const byModel = !byRuleOnly && { models: modelsOf(project), model: { again: inputs.length === 1 } };
+    return learn(project, inputs, { ...options, ...byModel, ...progressOf(this), asked: true, lines });
+  },
+
+  async extractFromReply(project: Project, input: Input, reply: string): Promise<LearnReport> {
+    const report = await learn(project, [input], { asked: true });
+    addSaved(report, await learnFromReply(project, input, reply, { models: modelsOf(project) }));
+    return report;
+  },
+
+  contrast(this: Job<Progress>, project: Project, inputs: Input[]): Promise<Comparison[]> {
+    return contrastRuns(project, inputs, { models: modelsOf(project), signal: this.signal });
+  },
+
+  scan(this: Job<Progress>, project: Project): Promise<LearnReport> {
+    return scan(project, modelsOf(project), progressOf(this));
+  },
+
+  /** Undefined when the agents' folders hold no session of this project. */
+  async describeAgentSessions(project: Project): Promise<string | undefined> {
+    const { found } = await searchAgentFolders(project);
+    return found.length ? describeFound(found) : undefined;
+  },
+
+  /** With a project, its model traces the causes. */
+  async timeline(
+    this: Job<Progress>,
+    input: Input,
+    nonce: string,
+    project?: Project,
+  ): Promise<{ html: string; warning?: string }> {
+    const { warning, ...analysis } = await analyzeSession(
+      input,
+      undefined,
+      project && { project, models: modelsOf(project), signal: this.signal },
+    );
+    return { html: timelinePage(analysis, typeof input === 'string' ? input : undefined, nonce), warning };
+  },
+
+  /** Runs until it is cancelled. */
+  async watchTranscripts(this: Job<WatchEvent>, project: Project): Promise<void> {
+    const watcher = new TranscriptWatcher(project, () => modelsOf(project, { background: true }), {
+      onLearnt: (learnt) => this.emit({ learnt }),
+      onUnasked: (found) => this.emit({ unasked: describeFound(found) }),
+      onError: (error) => this.emit({ error: describeError(error) }),
+    });
+    watchers.set(project.folder, watcher);
+    await once(this.signal, 'abort');
+    if (watchers.get(project.folder) === watcher) watchers.delete(project.folder);
+    await watcher.close();
+  },
+
+  hint(project: Project, path: string): void {
+    watchers.get(project.folder)?.hint(path);
+  },
+
+  rescan(project: Project): void {
+    watchers.get(project.folder)?.rescan();
+  },
+};
