@@ -1,7 +1,8 @@
 // Each command as a whole process, against `node -e 0` and, if PEER_TIPS names it, the original CLI.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { DOWNLOADS } from '../test/support/editorInstall';
 import { SHARED } from '../test/support/folders';
 import { CLI, sandbox } from '../test/support/project';
 import { ms, once, peakMemory, race, ratio, row } from './measure';
@@ -33,6 +34,7 @@ export function benchCommands(size) {
     query: (i) => ['query', TASKS[i]],
     inject: (i) => ['inject', TASKS[i]],
     list: () => ['list'],
+    health: () => ['health'],
     feedback: (i) => ['feedback', ids[i], 'success'],
   };
   for (const [name, args] of Object.entries(commands)) {
@@ -40,11 +42,17 @@ export function benchCommands(size) {
       process.env.PEER_TIPS &&
       ((i) => once([process.env.PEER_TIPS, ...args(i)], { cwd: box.home, env: { ...box.env, TIPS_DIR: peerStore } }));
     const times = race(TASKS.length, { node: () => once(['-e', '0']), ours: (i) => once([CLI, ...args(i)], options) });
-    const faster = peer ? `, ${ratio(race(3, { peer }).peer, times.ours)} faster than the original` : '';
+    const faster = peer ? `, ${ratio(race(3, { peer }).peer, times.ours)} the original's speed` : '';
     row(
       `${size} tips: ${name}, against \`node -e 0\``,
       ratio(times.ours, times.node),
       `${ms(times.ours)}, ${peakMemory([CLI, ...args(0)], options)} MB${faster}`,
     );
   }
+  const model = join(DOWNLOADS, 'model');
+  if (size !== 1000 || !existsSync(model)) return;
+  box.tips('model', 'download', '--from', model);
+  row(`${size} tips: reindex with the local model`, ms(once([CLI, 'reindex'], options)));
+  const { meaning } = race(TASKS.length, { meaning: (i) => once([CLI, 'query', TASKS[i]], options) });
+  row(`${size} tips: query with the local model`, ms(meaning), `${peakMemory([CLI, 'query', TASKS[0]], options)} MB`);
 }

@@ -52,7 +52,7 @@ async function benchWindow(size) {
       await page.waitForTimeout(1000);
       learnt.push(
         await timed(
-          () => appendFileSync(transcript, session.more(...wrongFlag('zebra up', `--x${i}`))),
+          () => appendFileSync(transcript, session.more(...wrongFlag(`zebra${i} up`, `--x${i}`))),
           () => ui.tip(new RegExp(`--x${i}`)).waitFor(),
         ),
       );

@@ -116,6 +116,22 @@ describe('tips extract and import', () => {
     }
   });
 
+  it("pools single guesses at one program's flags, until one of them recurs", () => {
+    const box = sandbox();
+    const guess = (name, flag) => box.tips('import', box.put(`${name}.jsonl`, story(...wrongFlag('mux send', flag))));
+    const active = () =>
+      box
+        .json('list', '--status', 'active')
+        .map(({ content }) => content)
+        .sort();
+    ['--to', '--msg', '--now'].forEach((flag, i) => guess(i, flag));
+    const pooled =
+      'Agents keep guessing flags that `mux` does not have: `mux send --to`, `mux send --msg` and `mux send --now`.';
+    assert.deepEqual([active(), box.json('list', '--status', 'superseded').length], [[pooled], 2]);
+    guess('again', '--to');
+    assert.deepEqual(active(), [pooled, '`mux send` has no `--to` flag.']);
+  });
+
   it('holds a tip once its mistake is seen to work, until a person overrules that', () => {
     const box = sandbox();
     box.tips('import', box.put('a.jsonl', story(...wrongFlag())));

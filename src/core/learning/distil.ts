@@ -12,6 +12,10 @@ export interface Candidate {
   fingerprint: string;
   advice: Advice;
   evidence: Evidence[];
+  /** The rule that found it, if one did. */
+  rule?: string;
+  /** The fingerprints of the lessons that it stands in for. */
+  replaces?: string[];
   /** Why it must wait for a person. */
   hold?: string;
   /** When the mistake was last seen to work, if that is after it last failed. */
@@ -59,6 +63,7 @@ function candidateFrom(key: string, all: Sighting[], worked: Record<string, stri
       ...draft,
     }),
     evidence: mergeEvidence([...owner.values()]),
+    rule: best.rule,
     hold: best.hold,
     freelyWorded: best.rule === 'stated-lesson' || best.rule === 'stated-fix',
     workedSince: lastWorked && lastWorked > (group.at(-1)?.order ?? '') ? lastWorked.split('#')[0] : undefined,

@@ -31,7 +31,9 @@ export const causeOfFailure = perCall((call): Cause => {
   if (!work.length && !showsOwnError(call.command, call.output)) return 'no match';
   const checks = work.some(isCheck) || /pre-(?:commit|push)|husky|lefthook/.test(call.output);
   if (NOT_THE_CODE.test(error) && work.length) return 'other';
-  if (checks) return 'code';
+  // When `cd web && npm test` fails at the `cd`, no check has run.
+  const beforeChecks = stagesIn(call).some((stage) => !work.includes(stage) && error.startsWith(`${stage.program}: `));
+  if (checks && !beforeChecks) return 'code';
   if (
     OUTAGE.test(error) ||
     (call.outcome.kind === 'failed' && [124, 130, 137, 143].includes(call.outcome.exitCode ?? 0))

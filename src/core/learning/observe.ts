@@ -13,9 +13,10 @@ import {
   type Step,
 } from '../transcripts/session';
 import { addToTally, emptyTally, type Tally } from './analysis/outcome';
+import { workIn } from './commands';
 import { exampleOf, portable } from './examples';
-import { culpritOf, isNotable } from './failures';
-import { errorOf, momentAt, stagesIn, type Moment } from './moment';
+import { causeOfFailure, culpritOf, isNotable } from './failures';
+import { errorOf, momentAt, type Moment } from './moment';
 import { outlineOf } from './outline';
 import type { Rule, Spotted } from './rule';
 import { BLIND_RULES, FAILURE_RULES, PROSE_RULES, SUCCESS_RULES } from './rules';
@@ -33,6 +34,8 @@ export interface Failure {
   name: string;
   command: string;
   error: string;
+  /** A check that finds another fault each time. `error` is the first. */
+  isCode: boolean;
   count: number;
   /** The first time. */
   evidence: Evidence;
@@ -158,10 +161,11 @@ export function evidenceFor(step: Step, session: SessionHeader, date: string): E
 }
 
 function countFailure(failures: Record<string, Failure>, call: Call, session: SessionHeader, date: string): void {
-  const stage = culpritOf(call) ?? stagesIn(call).at(-1);
+  const isCode = call.outcome.kind === 'failed' && causeOfFailure(call) === 'code';
+  const stage = culpritOf(call) ?? (isCode ? workIn(call).at(-1) : workIn(call)[0]);
   const name = stage ? stage.name : call.tool;
   const error = portable(errorOf(call), session.cwd);
-  const key = `${name}: ${signatureOf(error)}`;
+  const key = isCode ? name : `${name}: ${signatureOf(error)}`;
   const known = failures[key];
   if (known) known.count++;
   else if (Object.keys(failures).length < MAX_FAILURES) {
@@ -169,6 +173,7 @@ function countFailure(failures: Record<string, Failure>, call: Call, session: Se
       name,
       command: stage ? exampleOf(stage, session.cwd) : call.tool,
       error,
+      isCode,
       count: 1,
       evidence: evidenceFor(call, session, date),
     };

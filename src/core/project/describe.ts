@@ -59,8 +59,9 @@ export function describeModel({ model }: Pick<LearnReport, 'model'>): string {
     .join(' ');
 }
 
-export function describeFailure({ command, error }: Failure): string {
-  return `${oneLine(command, 70)}${error ? ` → ${oneLine(error, 110)}` : ''}`;
+export function describeFailure({ command, error, isCode, count: times }: Failure): string {
+  const cause = isCode && times > 1 ? 'its checks found faults' : oneLine(error, 110);
+  return `${oneLine(command, 70)}${cause ? ` → ${cause}` : ''}`;
 }
 
 export const OUTCOME_NAMES: Record<SessionOutcome, string> = {

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
+import { readLedger } from '../evidence/ledger';
 import { outcomeOf, type SessionOutcome } from '../learning/analysis/outcome';
 import { distil, type Candidate } from '../learning/distil';
+import { poolGuesses } from '../learning/pool';
 import { commonestFirst, compareText, uniqueBy } from '../text/collections';
 import { hashOf } from '../text/hash';
 import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
@@ -22,7 +24,7 @@ import {
 } from './history';
 import type { ModelOptions, ModelReport } from './modelLearning';
 import type { Models } from './models';
-import type { Project } from './project';
+import { ledgerPath, type Project } from './project';
 import { real } from './repository';
 import { addSaved, saveLessons, type Saved } from './saveLessons';
 import { recurringFailures, type RecurringFailure } from './sessions';
@@ -85,10 +87,12 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
   const cited = new Set(
     (options.lines ? read : transcripts).flatMap(({ sightings }) => sightings.map(({ evidence }) => evidence.id)),
   );
-  const candidates = distil(
+  const distilled = distil(
     distinct.flatMap(([, { sightings }]) => sightings),
     history.worked,
-  )
+  );
+  const { lessons } = readLedger(ledgerPath(project));
+  const candidates = poolGuesses(distilled, (fingerprint) => lessons.get(fingerprint)?.dismissed ?? false)
     // These inputs can also be what shows that an earlier mistake now works.
     .filter(({ evidence, workedSince }) => workedSince !== undefined || evidence.some(({ id }) => cited.has(id)))
     .map((candidate) =>

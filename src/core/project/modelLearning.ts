@@ -28,7 +28,7 @@ export interface ModelOptions {
   again?: boolean;
   /** Set for the background: the most tokens that it may use in a day. */
   cap?: number;
-  onNote?(note: string): void;
+  onNote?: (note: string) => void;
 }
 
 export interface ModelReport {

@@ -132,8 +132,27 @@ async function plan(project: Project, catalog: Catalog, candidates: Candidate[],
       planned.add(contentKey(advice.content));
       create(project, candidate, options, result);
     }
+    const successor = existing?.tip ?? result.created.find((tip) => tip.fingerprint === fingerprint);
+    const replaced = (candidate.replaces ?? []).flatMap((each) => byKey.get(each) ?? []);
+    if (successor) supersede(replaced, successor, catalog, options, result);
   }
   return result;
+}
+
+/** Only our own words give way, and only while nobody has had a use for them. */
+function supersede(
+  replaced: Listed[],
+  successor: Tip,
+  { ledger }: Catalog,
+  { asked }: SaveOptions,
+  result: Plan,
+): void {
+  for (const { tip, path, shared } of replaced) {
+    const ours = ledger.lessons.get(tip.fingerprint)?.wording === authorship(tip) && !tip.effectiveness.applied_count;
+    if (ours && tip.status === 'active' && (asked || !shared)) {
+      result.writes.push(() => changeTipFile(path, () => ({ status: 'superseded', superseded_by: successor.id })));
+    }
+  }
 }
 
 function create(project: Project, candidate: Candidate, options: SaveOptions, result: Plan): void {
@@ -176,9 +195,12 @@ function strengthen(
     !(candidate.hold && tip.status === 'active');
   const { content, trigger, steps, negative_example, priority, category, match } = candidate.advice;
   const heldByHand = tip.status !== 'active' && !tip.held_because;
-  const words = reword
-    ? { content, trigger, steps, negative_example, priority, category, match, ...(heldByHand ? {} : review(candidate)) }
-    : {};
+  // A lesson that gave way to a wider one stands by itself again once it recurs.
+  const revived = writable && tip.superseded_by && written === authorship(tip) && fresh.length > 0;
+  const words = {
+    ...(reword && { content, trigger, steps, negative_example, priority, category, match }),
+    ...(((reword && !heldByHand) || revived) && { ...review(candidate), superseded_by: undefined }),
+  };
 
   (fresh.length || reword ? result.strengthened : result.known).push({ ...tip, ...words, evidence });
   if (fresh.length || reword) {

@@ -42,7 +42,7 @@ function linesOf(output: string): string[] {
 /** The line of a failed call's output that best says what went wrong; empty when none does. */
 export function errorLine(output: string): string {
   const lines = linesOf(output);
-  const telling = lines.filter((line) => !EPILOGUE.test(line) && line !== '[…]');
+  const telling = lines.filter((line) => !EPILOGUE.test(line) && !/^(?:\[…\]$|[$>] )/.test(line));
   const line =
     telling.find((text) => ERROR_LINE.test(text)) ??
     telling.find((text) => WEAK_SIGN.test(text)) ??

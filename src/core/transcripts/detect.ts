@@ -23,6 +23,9 @@ export async function detect(source: Source): Promise<Detected> {
   if (bytes.includes(0)) throw new Problem('it is binary, or text in an encoding other than UTF-8');
   const head = decoder.decode(bytes);
   if (!head.trim() && source.size <= HEAD_BYTES) throw new Problem('it is empty');
+  if (source.size <= HEAD_BYTES && head.trim().includes('\r') && !head.includes('\n')) {
+    throw new Problem('its lines end in a bare carriage return; save it with LF or CRLF');
+  }
   if (OPENS_AS_JSON.test(head)) return detectJson(source, head.trimStart().startsWith('['));
   const text = printable(head);
   const reader = READERS.filter((each) => each.kind === 'lines').find((each) => each.claims(text));

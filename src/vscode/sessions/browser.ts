@@ -25,6 +25,7 @@ const ICONS: Record<SessionOutcome, string> = {
 };
 /** Each row costs the extension host time. Older ones are reached through Open Session, which searches them all. */
 const SHOWN_SESSIONS = 100;
+const SHOWN_FAILURES = 5;
 
 function summarise({ date, agent, outcome, tally, tips }: SessionSummary): string {
   const parts = [
@@ -69,7 +70,7 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
     if (node?.kind === 'session') return sessionNodes(node.session.subagents);
     if (node?.kind === 'failures') return node.failures.map((failure) => ({ kind: 'failure', open, failure }));
     const { sessions = [], failures = [], older = 0 } = this.loaded.get(open) ?? {};
-    const repeated = failures.filter((failure) => failure.count > 1);
+    const repeated = failures.filter((failure) => failure.count > 1).slice(0, SHOWN_FAILURES);
     return [
       ...(repeated.length ? [{ kind: 'failures' as const, open, failures: repeated }] : []),
       ...sessionNodes(sessions),

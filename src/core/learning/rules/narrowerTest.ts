@@ -7,7 +7,7 @@ import { outlineOf } from '../outline';
 import type { Rule } from '../rule';
 
 /** Below this a whole run is cheap enough, and a wait for the user's approval could explain the gap. */
-const SLOW_SECONDS = 20;
+const SLOW_SECONDS = 30;
 /** At this length one session is enough. */
 const VERY_SLOW_SECONDS = 180;
 const TIMES_FASTER = 4;

@@ -100,7 +100,8 @@ export const ignoredPath: Rule<{ path: string }> = {
       ?.trim()
       .split('\n')
       .filter((path) => step.command?.includes(path));
-    return paths?.map((path) => ({ lesson: path, facts: { path }, needs: 1 }));
+    // A path deep in the tree belongs to one task.
+    return paths?.map((path) => ({ lesson: path, facts: { path }, needs: path.split('/').length > 2 ? 2 : 1 }));
   },
 
   write: ({ path }) => ({

@@ -122,8 +122,9 @@ export const missingHelper: Rule<{ tool: string; noun: string; word: string }> =
     const word = form?.slice(step.tool.length + 1) ?? '';
     const error = errorOf(step);
     if (!form || !error.includes(word) || !/unknown|not found|no such|does not exist/i.test(error)) return undefined;
+    // A skill is asked for by habit or by an instruction. A subagent's type is more often a single guess.
     const noun = step.input?.skill ? 'skill' : 'subagent type';
-    return { lesson: `${noun} ${word}`, facts: { tool: step.tool, noun, word }, needs: 1, form };
+    return { lesson: `${noun} ${word}`, facts: { tool: step.tool, noun, word }, needs: noun === 'skill' ? 1 : 2, form };
   },
 
   write: ({ tool, noun, word }) => ({

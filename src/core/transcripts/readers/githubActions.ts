@@ -7,7 +7,7 @@ interface Memory {
 }
 
 /** `gh run view --log` puts the job and the step in front of the time. */
-const STAMPED = /^(?:[^\t\n]*\t[^\t\n]*\t)?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z) ?(.*)$/;
+const STAMPED = /^(?:[^\t\n]*\t[^\t\n]*\t)?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z)\s?(.*)$/;
 
 export const githubActions: LineReader = {
   kind: 'lines',
