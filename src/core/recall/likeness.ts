@@ -13,17 +13,12 @@ export interface Profile {
 
 const NEGATION = /\b(?:never|not|no|avoid|cannot|nicht|nunca|jamais)\b|n't\b|(?:^|\s)не\s|不要|禁止/gi;
 const POLAR_WORDS = new Set(termsOf('always never avoid'));
-const known = new Map<string, number>();
-
-function weightOf(term: string): number {
-  return known.get(term) ?? known.set(term, specificity(term)).get(term) ?? 0;
-}
 
 export function profileOf({ content }: Pick<Advice, 'content'>): Profile {
   const weights = new Map(
     termsOf(content)
       .filter((term) => !POLAR_WORDS.has(term))
-      .map((term) => [term, weightOf(term)]),
+      .map((term) => [term, specificity(term)]),
   );
   const spans = [...content.matchAll(/`([^`]+)`/g)].flatMap(([, span = '']) => span.split(/\s+/));
   return {
@@ -86,7 +81,7 @@ export function* likelyPairs(profiles: Profile[]): Generator<[number, number]> {
       .map((term) => holders.get(term) ?? [])
       .filter((list) => list.length > 1);
     const rarest = lists.sort((a, b) => a.length - b.length).slice(0, RAREST);
-    for (const j of new Set(rarest.flatMap((list) => list.filter((other) => other < i).slice(0, NEIGHBOURS))))
+    for (const j of new Set(rarest.flatMap((list) => list.slice(0, NEIGHBOURS).filter((other) => other < i))))
       yield [j, i];
   }
 }

@@ -133,12 +133,11 @@ function correct(unknown: string[], index: readonly string[]): Map<string, strin
   for (const term of suspects) {
     // One slip leaves the start or the end of a word as it was.
     const kept = Math.max(2, (term.length - 1) >> 1);
-    const [start, end] = [` ${term.slice(0, kept)}`, `${term.slice(-kept)} `];
-    const near = index.filter((line) => line.includes(start) || line.includes(end));
-    const vocabulary = new Set(near.flatMap((line) => line.split(' ')));
+    const near = new RegExp(` (?:${term.slice(0, kept)}\\w*|${term[0]}\\w*${term.slice(-kept)})(?= )`, 'g');
+    const vocabulary = new Set(index.flatMap((line) => line.match(near) ?? []).map((word) => word.trim()));
     const sorted = [...term].sort().join('');
     for (const known of vocabulary) {
-      if (known[0] !== term[0] || Math.abs(known.length - term.length) > 1) continue;
+      if (Math.abs(known.length - term.length) > 1) continue;
       const slips = distance(term, known);
       if (slips === 1 || (slips === 2 && [...known].sort().join('') === sorted)) corrections.set(term, known);
     }

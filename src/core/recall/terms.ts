@@ -21,10 +21,16 @@ const COMPOUND = new RegExp(`-{0,2}[${LETTER}]+(?:[._:/-]{1,2}[${LETTER}]+)*`, '
 const NAME = /^[A-Z][a-z]+(?!Error|Exception)[A-Z][A-Za-z]{1,5}$/;
 /** In other alphabets, endings vary and the first letters don't. */
 const FOREIGN_STEM = 5;
+const MAX_REMEMBERED = 50_000;
+const stems = new Map<string, string>();
 
 function stem(word: string): string {
   if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);
-  const stemmed = stemmer(word);
+  let stemmed = stems.get(word);
+  if (stemmed === undefined) {
+    if (stems.size >= MAX_REMEMBERED) stems.clear();
+    stems.set(word, (stemmed = stemmer(word)));
+  }
   return synonyms.get(stemmed) ?? stemmed;
 }
 
@@ -64,8 +70,21 @@ export function isKeywords(text: string): boolean {
     .some((word) => stopWords.has(word));
 }
 
+/** A query looks up a few terms, and a comparison of all tips thousands. Past this many, a table pays for itself. */
+const FEW_LOOKUPS = 500;
+let lookups = 0;
+const positions = new Map<string, number>();
+
+/** In characters from the start of the list, or -1. */
+function positionOf(term: string): number {
+  if (++lookups < FEW_LOOKUPS) return WORDS_BY_FREQUENCY.indexOf(` ${term} `);
+  if (!positions.size)
+    for (const { 0: word, index } of WORDS_BY_FREQUENCY.matchAll(/(?<= )\w+(?= )/g)) positions.set(word, index - 1);
+  return positions.get(term) ?? -1;
+}
+
 export function isEnglish(term: string): boolean {
-  return WORDS_BY_FREQUENCY.includes(` ${term} `);
+  return positionOf(term) >= 0;
 }
 
 /** How much a shared term suggests a shared subject: about 1 for an ordinary word, more for a name or an identifier. */
@@ -73,12 +92,12 @@ export function specificity(term: string): number {
   if (/^[\u3040-\u309f]+$/.test(term)) return 0.15;
   if (term.search(UNSPACED_RUN) === 0 || /^\d+$/.test(term)) return 0.7;
   if (!/^[a-z-]/.test(term)) return 1.15;
-  const position = WORDS_BY_FREQUENCY.indexOf(` ${term} `);
+  const position = positionOf(term);
   const rarity = position < 0 ? 1.45 : 1 + 0.33 * Math.log10(Math.max(position, 500) / ORDINARY_POSITION);
   return commonStems.has(term) ? 0.3 * rarity : rarity;
 }
 
-/** In characters from the start of the list: about its 1,500th word. */
+/** About the list's 1,500th word. */
 const ORDINARY_POSITION = 10_000;
 
 /** Parts the fields in a tip's index line. */
