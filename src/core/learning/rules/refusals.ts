@@ -108,7 +108,7 @@ export const ignoredPath: Rule<{ path: string }> = {
     category: 'recovery',
     domain: 'git',
     content: `${code(path)} is git-ignored, so ${code('git add')} refuses it, and a commit chained after it never runs.`,
-    trigger: `Staging or committing files in ${code(path)}`,
+    trigger: `Staging or committing ${code(path)}`,
     steps: [`Leave ${code(path)} out of the commit, or ask the user whether it should be tracked`],
     negative_example: code(`git add ${path}`),
     tags: ['git', 'gitignore'],
