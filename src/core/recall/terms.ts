@@ -22,15 +22,22 @@ const NAME = /^[A-Z][a-z]+(?!Error|Exception)[A-Z][A-Za-z]{1,5}$/;
 /** In other alphabets, endings vary and the first letters don't. */
 const FOREIGN_STEM = 5;
 const MAX_REMEMBERED = 50_000;
-const stems = new Map<string, string>();
+
+/** Tips repeat their words, so comparing many of them asks the same few things over and over. */
+function remembering<T>(work: (word: string) => T): (word: string) => T {
+  const answers = new Map<string, T>();
+  return (word) => {
+    if (answers.size >= MAX_REMEMBERED) answers.clear();
+    if (!answers.has(word)) answers.set(word, work(word));
+    return answers.get(word) as T;
+  };
+}
+
+const stemOf = remembering(stemmer);
 
 function stem(word: string): string {
   if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);
-  let stemmed = stems.get(word);
-  if (stemmed === undefined) {
-    if (stems.size >= MAX_REMEMBERED) stems.clear();
-    stems.set(word, (stemmed = stemmer(word)));
-  }
+  const stemmed = stemOf(word);
   return synonyms.get(stemmed) ?? stemmed;
 }
 
@@ -70,18 +77,8 @@ export function isKeywords(text: string): boolean {
     .some((word) => stopWords.has(word));
 }
 
-/** A query looks up a few terms, and a comparison of all tips thousands. Past this many, a table pays for itself. */
-const FEW_LOOKUPS = 500;
-let lookups = 0;
-const positions = new Map<string, number>();
-
 /** In characters from the start of the list, or -1. */
-function positionOf(term: string): number {
-  if (++lookups < FEW_LOOKUPS) return WORDS_BY_FREQUENCY.indexOf(` ${term} `);
-  if (!positions.size)
-    for (const { 0: word, index } of WORDS_BY_FREQUENCY.matchAll(/(?<= )\w+(?= )/g)) positions.set(word, index - 1);
-  return positions.get(term) ?? -1;
-}
+const positionOf = remembering((term) => WORDS_BY_FREQUENCY.indexOf(` ${term} `));
 
 export function isEnglish(term: string): boolean {
   return positionOf(term) >= 0;
