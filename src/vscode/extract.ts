@@ -62,7 +62,7 @@ export function registerExtract(context: vscode.ExtensionContext, projects: Proj
 }
 
 /** Undefined for the whole file. */
-export async function pickSection({ core }: Projects, [input, ...others]: Input[]): Promise<string | undefined> {
+async function pickSection({ core }: Projects, [input, ...others]: Input[]): Promise<string | undefined> {
   const isMarkdown =
     input !== undefined && !others.length && (typeof input !== 'string' || /\.(?:md|markdown|txt)$/i.test(input));
   const headings = isMarkdown ? await core.call('headingsOf', input) : [];

@@ -3,15 +3,11 @@ import { ModelProblem } from '../models/chat';
 import { causeOf, Problem } from '../text/problem';
 import { readSession } from '../transcripts/read';
 import type { Session } from '../transcripts/session';
-import type { Input } from '../transcripts/source';
+import { nameOfInput, type Input } from '../transcripts/source';
 import { stepsOn } from './digest';
 import type { Models } from './models';
 import type { Project } from './project';
 import { sectionLines } from './section';
-
-export function nameOfInput(input: Input): string {
-  return typeof input === 'string' ? input : input.name;
-}
 
 /** The whole session, or one Markdown section of it. An error names the file. */
 export async function openSession(input: Input, section?: string): Promise<Session> {

@@ -9,11 +9,11 @@ import { Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import type { Tip } from '../tips/tip';
 import type { Session } from '../transcripts/session';
-import type { Input } from '../transcripts/source';
-import { nameOfInput, openSession } from './analyzeSession';
+import { nameOfInput, type Input } from '../transcripts/source';
+import { openSession } from './analyzeSession';
 import { learn, type LearnOptions } from './learn';
-import { saveFromModel } from './modelLearning';
 import type { Project } from './project';
+import { saveLessons } from './saveLessons';
 import { metered } from './spend';
 
 export interface Comparison {
@@ -65,9 +65,10 @@ export async function contrastRuns(project: Project, inputs: Input[], options: O
       outcome,
       description: `Contrast of ${a.stem} and ${b.stem}`,
     };
-    const { created, strengthened, known } = await saveFromModel(project, candidates, source, {
+    const { created, strengthened, known } = await saveLessons(project, candidates, {
       ...options,
       asked: true,
+      sourceOf: () => source,
     });
     comparisons.push({
       comparison: `${a.stem} vs ${b.stem}`,

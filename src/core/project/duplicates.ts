@@ -7,7 +7,7 @@ import type { Project } from './project';
 import { cosineOf, Vectors } from './vectors';
 
 /** The original CLI's. */
-export const DEFAULT_THRESHOLD = 0.85;
+const DEFAULT_THRESHOLD = 0.85;
 /** Its threshold for a duplicate on saving, which each embedder has its own figure for. */
 const ORIGINAL_DUPLICATE = 0.8;
 /** Up to this many tips, every pair of vectors is compared; beyond it, only pairs that share a rare word. */

@@ -9,7 +9,7 @@ import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import type { Tip } from '../tips/tip';
 import { rootSessionId } from '../transcripts/session';
-import type { Input } from '../transcripts/source';
+import { nameOfInput, type Input } from '../transcripts/source';
 import { digest, digestLines, progressPath, type LineRange } from './digest';
 import {
   addWorked,
@@ -94,10 +94,7 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
   const { lessons } = readLedger(ledgerPath(project));
   const candidates = poolGuesses(distilled, (fingerprint) => lessons.get(fingerprint)?.dismissed ?? false)
     // These inputs can also be what shows that an earlier mistake now works.
-    .filter(({ evidence, workedSince }) => workedSince !== undefined || evidence.some(({ id }) => cited.has(id)))
-    .map((candidate) =>
-      options.domain ? { ...candidate, advice: { ...candidate.advice, domain: options.domain } } : candidate,
-    );
+    .filter(({ evidence, workedSince }) => workedSince !== undefined || evidence.some(({ id }) => cited.has(id)));
   const saved = await saveLessons(project, options.onlyRead ? [] : candidates, {
     ...options,
     sourceOf: (candidate) => sourceOf(candidate, distinct),
@@ -154,7 +151,7 @@ async function readAll(
   const unreadable: LearnReport['unreadable'] = [];
   for (const [done, given] of [...new Set(inputs)].entries()) {
     signal?.throwIfAborted();
-    const name = typeof given === 'string' ? given : given.name;
+    const name = nameOfInput(given);
     onProgress?.(done, inputs.length, name);
     const input = typeof given === 'string' ? real(given) : given;
     const key = typeof input === 'string' ? input : `text:${hashOf(input.text)}/${redact(input.name)}`;

@@ -1,7 +1,6 @@
 // Learning with a model. It comes after the rules, whose tips are saved whatever happens here.
 import { appendToLedger, readLedger } from '../evidence/ledger';
 import { outcomeOf } from '../learning/analysis/outcome';
-import type { Candidate } from '../learning/distil';
 import { excerptOf } from '../learning/model/episodes';
 import { candidatesFrom } from '../learning/model/grounding';
 import { learnByModel } from '../learning/model/pipeline';
@@ -53,19 +52,6 @@ async function knownFrom(project: Project, session: Session): Promise<string[]> 
   return cited.slice(0, MAX_KNOWN).map(({ tip }) => tip.content);
 }
 
-export function saveFromModel(
-  project: Project,
-  candidates: Candidate[],
-  source: { trajectory_id: string; outcome: string; description: string },
-  options: Pick<LearnOptions, 'asked' | 'dryRun' | 'domain' | 'models'>,
-): Promise<Saved> {
-  const { domain } = options;
-  const inDomain = candidates.map((candidate) =>
-    domain ? { ...candidate, advice: { ...candidate.advice, domain } } : candidate,
-  );
-  return saveLessons(project, inDomain, { ...options, sourceOf: () => source });
-}
-
 /** One bad reply costs only its session. Any other fault of the provider ends the run. */
 export async function learnWithModel(
   project: Project,
@@ -104,7 +90,7 @@ export async function learnWithModel(
           outcome: outcomeOf(tally),
           description: `Learnt by ${chat.name} (${header.agent})`,
         };
-        addSaved(saved, await saveFromModel(project, candidates, source, options));
+        addSaved(saved, await saveLessons(project, candidates, { ...options, sourceOf: () => source }));
         const event = { type: 'modelled' as const, session: header.id, stamp, step: whole.steps.length };
         if (!options.dryRun && !options.lines) appendToLedger(ledgerPath(project), [event], new Date());
         modelled.set(header.id, event);
@@ -152,5 +138,5 @@ export async function learnFromReply(
     outcome: 'unknown',
     description: `Learnt from a pasted reply (${session.agent})`,
   };
-  return saveFromModel(project, candidates, source, { ...options, asked: true });
+  return saveLessons(project, candidates, { ...options, asked: true, sourceOf: () => source });
 }

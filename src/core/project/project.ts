@@ -24,7 +24,7 @@ export interface Project {
   machine: Machine;
 }
 
-export function thisMachine(): Machine {
+function thisMachine(): Machine {
   return { home: homedir(), platform: process.platform, env: { ...process.env } };
 }
 

@@ -46,7 +46,7 @@ export interface Found {
   results: Ranked<Listed>[];
 }
 
-export const DEFAULT_TOP = 5;
+const DEFAULT_TOP = 5;
 /** Scores within this share of the best are too close to call. */
 const TIE = 0.03;
 const MAX_TIED = 6;

@@ -20,6 +20,8 @@ export interface SaveOptions {
   /** A person asked for this, so tips go where git tracks them. The background never touches that part. */
   asked: boolean;
   dryRun?: boolean;
+  /** Replaces each candidate's own. */
+  domain?: string;
   models?: Models;
   sourceOf(candidate: Candidate): Tip['source'];
 }
@@ -60,8 +62,10 @@ export async function saveLessons(project: Project, found: Candidate[], options:
     skipped,
   });
   if (!found.length) return nothingSaved();
+  const { domain } = options;
+  const inDomain = domain ? found.map((each) => ({ ...each, advice: { ...each.advice, domain } })) : found;
   const before = await loadCatalog(project);
-  const candidates = await withTwinsJoined(project, before, found, options.models ?? NO_MODELS, options.dryRun);
+  const candidates = await withTwinsJoined(project, before, inDomain, options.models ?? NO_MODELS, options.dryRun);
   const preview = await plan(project, before, candidates, options);
   if (options.dryRun) return outcome({ ...preview, created: preview.created.map((tip) => ({ ...tip, id: '' })) });
   if (!preview.writes.length && !preview.events.length) return outcome(preview);

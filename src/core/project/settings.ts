@@ -8,7 +8,7 @@ export interface Settings {
   transcriptGlobs: string[];
 }
 
-export const DEFAULT_SETTINGS: Settings = {
+const DEFAULT_SETTINGS: Settings = {
   transcriptGlobs: [
     '**/{transcripts,.transcripts,agent-transcripts,trajectories,.trajectories,agent-logs,.agent-logs,.specstory}/**/*.{jsonl,log,md}',
     '**/agent-*.log',

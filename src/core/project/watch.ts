@@ -5,6 +5,7 @@ import { fdir } from 'fdir';
 import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
 import { agentFolders, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
+import { fileStamp } from './history';
 import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
 import type { Models } from './models';
 import type { Project } from './project';
@@ -137,8 +138,7 @@ export class TranscriptWatcher {
 
 function stampOf(path: string): string {
   try {
-    const { size, mtimeMs } = statSync(path);
-    return `${size} ${mtimeMs}`;
+    return fileStamp(path).stamp;
   } catch {
     return 'gone';
   }

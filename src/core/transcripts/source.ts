@@ -7,6 +7,10 @@ import { MAX_LINE_BYTES, megabytes } from './limits';
 /** A transcript's path, or text with a name to show for it: a selection, or standard input. */
 export type Input = string | { name: string; text: string };
 
+export function nameOfInput(input: Input): string {
+  return typeof input === 'string' ? input : input.name;
+}
+
 /** Bytes that can be read from any position. */
 export interface Source {
   name: string;

@@ -18,7 +18,7 @@ const LOOKS: Record<Badge | 'held' | 'superseded' | 'retired', { icon: string; c
   retired: { icon: 'archive', colour: 'descriptionForeground' },
 };
 
-export function stateOf({ status, badge }: Pick<TipRow, 'status' | 'badge'>): keyof typeof LOOKS {
+function stateOf({ status, badge }: Pick<TipRow, 'status' | 'badge'>): keyof typeof LOOKS {
   return status === 'active' ? badge : status;
 }
 

@@ -41,7 +41,7 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
   return shown.get(project.store) ?? loadCatalog(project);
 }
 
-export function rowOf({ tip, shared, summary }: Listed): TipRow {
+function rowOf({ tip, shared, summary }: Listed): TipRow {
   const { id, category, domain, status } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {

@@ -76,7 +76,7 @@ function episodesOf(session: Session, after: number): Episode[] {
   });
 }
 
-export function stepText(step: Step, root: string | undefined): string {
+function stepText(step: Step, root: string | undefined): string {
   const short = (text: string, limit: number): string => oneLine(portable(clip(text, limit), root));
   if (!isCall(step)) {
     const speaker =
