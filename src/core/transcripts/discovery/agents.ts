@@ -6,7 +6,7 @@ import { asObject, asObjects, asString, parseJson } from '../../text/json';
 import { findInJson, peek, readIndex, subfoldersOf } from './disk';
 import { foldersOfWindow, userFolders } from './editors';
 import type { AgentStore, Machine, Origin, Place } from './place';
-import { onlyRootNamed, sluggedPlaces } from './slugs';
+import { ownFolderNamed, sluggedPlaces } from './slugs';
 
 /** Inside a JSON string the quotes would be escaped, so this is a key and never quoted text. */
 const CWD = /"cwd": ?"((?:[^"\\]|\\.){1,4096})"/;
@@ -89,7 +89,7 @@ const cursor: AgentStore = {
   agent: 'Cursor',
   places: ({ home }, repository) =>
     inSubfolders([join(home, '.cursor', 'projects')], async (project) => {
-      const origin = await onlyRootNamed(project, repository);
+      const origin = await ownFolderNamed(project, repository);
       const layout = { depth: 2, files: /([^/]+)\.(?:jsonl|txt)$/, subagents: /\/subagents\// };
       return origin ? [{ ...layout, folder: join(project, 'agent-transcripts'), origin }] : [];
     }),

@@ -33,13 +33,14 @@ const slugOf = (path: string): string =>
     .filter(Boolean)
     .join('-');
 
-/** The checkout that a folder is named after, unless another project on this disk would get the same name. */
-export async function onlyRootNamed(folder: string, repository: Repository): Promise<string | undefined> {
+/** The checkout, or the folder in one, that this is named after, unless another project on this disk would get the name. */
+export async function ownFolderNamed(folder: string, repository: Repository): Promise<string | undefined> {
   const slug = slugOf(basename(folder));
-  const root = repository.roots.find((each) => slugOf(each) === slug);
+  const exact = repository.roots.find((each) => slugOf(each) === slug);
+  const root = exact ?? repository.roots.find((each) => slug.startsWith(`${slugOf(each)}-`));
   if (!root) return undefined;
   const namesakes = await foldersWithSlug(slug, parse(root).root);
-  return namesakes.every((each) => repository.owns(each)) ? root : undefined;
+  return namesakes.every((each) => repository.owns(each)) ? (exact ?? namesakes[0]) : undefined;
 }
 
 async function foldersWithSlug(slug: string, folder: string): Promise<string[]> {

@@ -170,6 +170,15 @@ describe('finding transcripts', () => {
     assert.deepEqual(await find(), []);
   });
 
+  it("takes Cursor's sessions in a subfolder, if it exists and no other project has its slug", async () => {
+    const { app, write, find } = setUp();
+    const [api] = ['api', 'web', 'gone'].map((name) =>
+      write(`.cursor/projects/${slug(join(app, name)).slice(1)}/agent-transcripts/${name}/${name}.jsonl`),
+    );
+    for (const name of ['api', 'web']) mkdirSync(join(app, name));
+    assert.deepEqual(paths(await find()), [api]);
+  });
+
   it("uses Gemini CLI's index, and its older hashed folders", async () => {
     const { app, write, find } = setUp();
     write('.gemini/projects.json', JSON.stringify({ projects: { [app]: 'named' } }));
