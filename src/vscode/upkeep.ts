@@ -1,7 +1,7 @@
 // Commands about the store as a whole.
 import * as vscode from 'vscode';
 import { count, oneLine } from '../core/text/phrases';
-import { openAt, registerCommands, registerTrustedCommands, runCommand } from './commands';
+import { openAt, registerCommands, registerTrustedCommands, runCommand, settings } from './commands';
 import { withProgress } from './learning';
 import { inform, log, mention, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
@@ -39,7 +39,11 @@ export function registerUpkeep(context: vscode.ExtensionContext, projects: Proje
     async consolidate() {
       const open = await projects.choose();
       const { clusters, warnings } = await withProgress('Looking for duplicates', (progress) =>
-        core.run('previewConsolidation', [open.project], progress),
+        core.run(
+          'previewConsolidation',
+          [open.project, settings(open.uri).get<number>('consolidateThreshold')],
+          progress,
+        ),
       );
       for (const warning of warnings) log.warn(warning);
       if (!clusters.length) return inform(['No two tips say the same.', ...warnings.slice(0, 1)].join(' '));

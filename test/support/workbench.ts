@@ -40,6 +40,8 @@ export function workbench(page) {
           return await rows.filter({ hasText: title }).first().click({ timeout: 5000 });
         } catch (error) {
           if (attempt === 3) throw error;
+          // An open palette keeps the list that it had while the window was starting.
+          await page.keyboard.press('Escape');
         }
       }
     },

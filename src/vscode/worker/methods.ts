@@ -61,8 +61,8 @@ export const methods = {
     };
   },
 
-  previewConsolidation(this: Job<Progress>, project: Project): Promise<Consolidation> {
-    return previewConsolidation(project, modelsOf(project));
+  previewConsolidation(this: Job<Progress>, project: Project, threshold?: number): Promise<Consolidation> {
+    return previewConsolidation(project, modelsOf(project), threshold);
   },
 
   async reindex(this: Job<Progress>, project: Project): Promise<{ total: number; embedded: boolean }> {

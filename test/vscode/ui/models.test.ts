@@ -150,4 +150,20 @@ describe('models and upkeep, in the editor', () => {
     await ui.answer('Merged 2 tips into 1', 'Undo');
     await eventually(() => box.files().includes('b.yaml'));
   });
+
+  it('merges tips that are less alike under a lower threshold', async () => {
+    box.put('.tips/c.yaml', 'id: c\ncontent: Prune the walrus cache weekly.\n');
+    box.put('.tips/d.yaml', 'id: d\ncontent: Prune the walrus cache when builds crawl.\n');
+    const merge = ui.rows.filter({ hasText: 'walrus' });
+    await ui.run('Trajectory Tips: Consolidate Tips');
+    await ui.rows.filter({ hasText: 'Vacuum' }).waitFor();
+    assert.equal(await merge.count(), 0);
+    await page.keyboard.press('Escape');
+    box.put('.vscode/settings.json', '{ "trajectoryTips.consolidateThreshold": 0.4 }');
+    await editor.open({ folder: box.root });
+    await ui.showTips();
+    await ui.run('Trajectory Tips: Consolidate Tips');
+    await merge.waitFor();
+    await page.keyboard.press('Escape');
+  });
 });
