@@ -8,22 +8,26 @@ import { readSession, readTranscript, type Cursor } from '../transcripts/read';
 import type { SessionHeader, Step } from '../transcripts/session';
 import type { SessionLog } from '../transcripts/sessionLog';
 import type { Input } from '../transcripts/source';
+import { withMarks } from './callMarks';
 import type { Project } from './project';
 
 export interface Digest extends Observations {
   header: SessionHeader;
+  /** See `callMarks.ts`. Absent in what an older version read. */
+  marks?: string;
 }
 
 /** The cursor holds the latest steps; `settled` is what the ones before them gave. */
 interface Progress {
   cursor: Cursor;
   settled: Observations;
+  marks: string;
   /** How many of the cursor's steps are already in `settled`, and kept only as surroundings. */
   judged: number;
 }
 
 /** Raise it when a reader or a rule changes what a transcript gives. Everything is then read again. */
-export const DIGEST_VERSION = 1;
+export const DIGEST_VERSION = 2;
 const BATCH = 16;
 
 export function progressPath(project: Project, path: string): string {
@@ -41,17 +45,19 @@ export interface DigestOptions {
 export async function digest(input: Input, { undated, signal, progressFile }: DigestOptions): Promise<Digest> {
   const saved = progressFile ? readState<Progress>(progressFile, DIGEST_VERSION) : undefined;
   let settled = emptyObservations();
+  let marks = '';
   let judged = 0;
   let idOf = (header: SessionHeader): string => header.id;
   const onStart = (resumed: boolean, namer: typeof idOf): void => {
     idOf = namer;
-    if (resumed && saved) ({ settled, judged } = saved);
+    if (resumed && saved) ({ settled, marks, judged } = saved);
   };
   // A step is settled once all that can bear on it has been read, at the same point however the bytes arrived.
   const onProgress = (log: SessionLog): void => {
     const { steps, header } = log.state;
     while (steps.length >= judged + BATCH + LOOK_AHEAD) {
       observe(settled, { session: { ...header, id: idOf(header) }, steps, from: judged, to: judged + BATCH, undated });
+      marks = withMarks(marks, steps.slice(judged, judged + BATCH));
       const spare = Math.max(0, judged + BATCH - LOOK_BACK);
       log.drop(spare);
       judged += BATCH - spare;
@@ -64,10 +70,11 @@ export async function digest(input: Input, { undated, signal, progressFile }: Di
     onStart,
     onProgress,
   });
-  if (cursor && progressFile) writeState(progressFile, DIGEST_VERSION, { cursor, settled, judged } satisfies Progress);
+  if (cursor && progressFile)
+    writeState(progressFile, DIGEST_VERSION, { cursor, settled, marks, judged } satisfies Progress);
   const { steps, ...header } = session;
   observe(settled, { session: header, steps, from: judged, to: steps.length, undated });
-  return { header, ...settled };
+  return { header, ...settled, marks: withMarks(marks, steps.slice(judged)) };
 }
 
 export interface LineRange {

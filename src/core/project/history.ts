@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensurePrivateFolder, readState, writeState } from '../system/files';
-import { groupBy } from '../text/collections';
+import { compareText, groupBy } from '../text/collections';
 import { DIGEST_VERSION, type Digest } from './digest';
 import type { Project } from './project';
 
@@ -70,12 +70,27 @@ export async function saveHistory(project: Project, news: History): Promise<Hist
   });
 }
 
+/** Turns the id of an export into that of the session it was made from, where that has been read. */
+export function storedIds({ transcripts }: History): (id: string) => string {
+  const stored = Object.values(transcripts)
+    .flatMap(({ header: { id, exportId } }) => (exportId ? [[exportId, id] as const] : []))
+    // Two chats can open with the same request. The choice must not depend on which was read first.
+    .sort(([, a], [, b]) => compareText(a, b));
+  const byExportId = new Map(stored);
+  return (id) => byExportId.get(id) ?? id;
+}
+
 /** One session saved in two formats counts once, in the format that recorded the most. */
-export function distinctTranscripts({ transcripts }: History): [key: string, transcript: Transcript][] {
-  return [...groupBy(Object.entries(transcripts), ([, { header }]) => header.id).values()].flatMap((copies) => {
-    const worth = ([, { header, tally }]: [string, Transcript]): number =>
-      Number(header.tokens.input > 0) * 1e9 + tally.withResults;
-    const format = copies.toSorted((a, b) => worth(b) - worth(a))[0]?.[1].header.format;
-    return copies.filter(([, { header }]) => header.format === format);
+export function distinctTranscripts(history: History): [key: string, transcript: Transcript][] {
+  const storedId = storedIds(history);
+  const worth = ({ header, tally }: Transcript): number => Number(header.tokens.input > 0) * 1e9 + tally.withResults;
+  const bestFirst = ([, a]: [string, Transcript], [, b]: [string, Transcript]): number =>
+    worth(b) - worth(a) ||
+    b.tally.calls - a.tally.calls ||
+    Number(Boolean(b.header.exportId)) - Number(Boolean(a.header.exportId));
+  const sessions = groupBy(Object.entries(history.transcripts), ([, { header }]) => storedId(header.id));
+  return [...sessions.values()].flatMap((copies) => {
+    const best = copies.toSorted(bestFirst)[0]?.[1].header;
+    return copies.filter(([, { header }]) => header.format === best?.format && header.id === best.id);
   });
 }

@@ -8,8 +8,8 @@ import { hashOf } from '../text/hash';
 import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import type { Tip } from '../tips/tip';
-import { rootSessionId } from '../transcripts/session';
 import { nameOfInput, type Input } from '../transcripts/source';
+import { countOnce, sessionTotal } from './copies';
 import { digest, digestLines, progressPath, type LineRange } from './digest';
 import {
   addWorked,
@@ -19,6 +19,7 @@ import {
   loadHistory,
   mergeHistory,
   saveHistory,
+  storedIds,
   type History,
   type Transcript,
 } from './history';
@@ -82,8 +83,10 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
   const history = await remember(project, before, news, options);
 
   const distinct = distinctTranscripts(history);
-  const named = new Set(read.map(({ header }) => header.id));
-  const transcripts = distinct.map(([, transcript]) => transcript).filter(({ header }) => named.has(header.id));
+  const storedId = storedIds(history);
+  const named = new Set(read.map(({ header }) => storedId(header.id)));
+  const entries = distinct.filter(([, { header }]) => named.has(storedId(header.id)));
+  const transcripts = entries.map(([, transcript]) => transcript);
   const cited = new Set(
     (options.lines ? read : transcripts).flatMap(({ sightings }) => sightings.map(({ evidence }) => evidence.id)),
   );
@@ -103,11 +106,11 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     candidates.filter(({ evidence }) => evidence.some(({ id }) => cited.has(id))).map(({ advice }) => advice.content),
   );
   const skipped = saved.skipped.filter(({ content }) => mentioned.has(content));
-  const report: LearnReport = { ...saved, skipped, ...totalsOf(transcripts), files: read.length, changed, unreadable };
+  const report: LearnReport = { ...saved, skipped, ...totalsOf(entries), files: read.length, changed, unreadable };
   if (options.model && options.models?.chat) {
     const { learnWithModel } = await import('./modelLearning');
     // One file for each session, newest first. The background leaves a session alone until it has gone quiet.
-    const sessions = uniqueBy(inputsRead, ({ transcript }) => transcript.header.id)
+    const sessions = uniqueBy(inputsRead, ({ transcript }) => storedId(transcript.header.id))
       .filter(({ transcript }) => options.asked || Date.now() - Date.parse(transcript.modified) > QUIET_MS)
       .sort((a, b) => compareText(b.transcript.modified, a.transcript.modified));
     const byModel = await learnWithModel(project, sessions, options.models.chat, options);
@@ -192,23 +195,19 @@ function sourceOf({ evidence: [first] }: Candidate, transcripts: [string, Transc
 }
 
 function totalsOf(
-  transcripts: Transcript[],
+  entries: [key: string, transcript: Transcript][],
 ): Omit<LearnReport, keyof Saved | 'model' | 'files' | 'changed' | 'unreadable'> {
   const agents = (some: Transcript[]): string[] =>
     commonestFirst(some, ({ header }) => header.agent).map(([{ header }]) => header.agent);
-  // A copy of a session repeats its calls, so the fullest file speaks for each.
-  const sessions = [
-    ...new Map(
-      transcripts.toSorted((a, b) => a.tally.calls - b.tally.calls).map((each) => [each.header.id, each]),
-    ).values(),
-  ];
+  const counted = countOnce(entries);
+  const sessions = counted.sessions.map(({ transcript }) => transcript);
   const [only] = sessions;
   return {
-    sessions: new Set(sessions.map(({ header }) => rootSessionId(header.id))).size,
+    sessions: sessionTotal(counted),
     agents: agents(sessions),
     blindAgents: agents(sessions.filter(({ header }) => !header.recordsResults)),
-    calls: sessions.reduce((sum, { tally }) => sum + tally.calls, 0),
-    failedCalls: sessions.reduce((sum, { tally }) => sum + tally.failed, 0),
+    calls: counted.sessions.reduce((sum, { tally }) => sum + tally.calls, 0),
+    failedCalls: counted.sessions.reduce((sum, { tally }) => sum + tally.failed, 0),
     outcome: only && sessions.length === 1 ? outcomeOf(only.tally) : undefined,
     failures: recurringFailures(sessions).slice(0, REPORTED_FAILURES),
   };

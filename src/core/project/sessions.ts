@@ -7,13 +7,15 @@ import { compareText, groupBy, uniqueBy } from '../text/collections';
 import { Problem } from '../text/problem';
 import { sessionCount, type Evidence, type Tip } from '../tips/tip';
 import { rootSessionId, type SessionHeader } from '../transcripts/session';
-import { distinctTranscripts, loadHistory, type History, type Transcript } from './history';
+import { countOnce } from './copies';
+import { distinctTranscripts, loadHistory, storedIds, type History, type Transcript } from './history';
 import type { Project } from './project';
 
 export interface SessionSummary extends SessionHeader {
   path: string;
   date: string;
   outcome: SessionOutcome;
+  /** A fork's leaves out the calls that it shares with an older session. */
   tally: Tally;
   /** The ids of the tips that have evidence in it. */
   tips: string[];
@@ -22,36 +24,30 @@ export interface SessionSummary extends SessionHeader {
 
 /** The sessions whose files still exist, newest first. */
 export function listSessions(history: History, tips: Tip[]): SessionSummary[] {
-  const cited = groupBy(
-    tips.flatMap(({ id, evidence }) =>
-      uniqueBy(evidence, ({ session }) => session).map(({ session }) => ({ id, session })),
-    ),
-    ({ session }) => session,
-  );
+  const evidence = tips.flatMap(({ id, evidence }) => evidence.map(({ session }) => ({ id, session })));
+  const withTips = new Set(evidence.map(({ session }) => session));
   const present = Object.entries(history.transcripts).filter(
     ([path, { tally, header }]) =>
-      isAbsolute(path) && (tally.calls || header.task || cited.has(header.id)) && existsSync(path),
+      isAbsolute(path) && (tally.calls || header.task || withTips.has(header.id)) && existsSync(path),
   );
-  const fullestFirst = distinctTranscripts({ ...history, transcripts: Object.fromEntries(present) }).sort(
-    ([, a], [, b]) => b.tally.calls - a.tally.calls,
-  );
-  const sessions = uniqueBy(fullestFirst, ([, { header }]) => header.id)
-    .map(([path, { header, tally, modified }]): SessionSummary => {
-      const ids = cited.get(header.id)?.map(({ id }) => id) ?? [];
-      return {
-        ...header,
-        path,
-        date: header.start ?? modified,
-        outcome: outcomeOf(tally),
-        tally,
-        tips: ids,
-        subagents: [],
-      };
-    })
+  const counted = countOnce(distinctTranscripts({ ...history, transcripts: Object.fromEntries(present) }));
+  const storedId = storedIds(history);
+  const listedId = (id: string): string => storedId(counted.heirOf(storedId(id)));
+  const cited = groupBy(evidence, ({ session }) => listedId(session));
+  const sessions = counted.sessions
+    .map(({ key, transcript: { header, modified, tally: whole }, tally }): SessionSummary => ({
+      ...header,
+      path: key,
+      date: header.start ?? modified,
+      outcome: outcomeOf(whole),
+      tally,
+      tips: [...new Set(cited.get(listedId(header.id))?.map(({ id }) => id))],
+      subagents: [],
+    }))
     .sort((a, b) => compareText(b.date, a.date));
   const byId = new Map(sessions.map((session) => [session.id, session]));
   return sessions.filter((session) => {
-    const parent = byId.get(rootSessionId(session.id));
+    const parent = byId.get(counted.heirOf(rootSessionId(session.id)));
     if (parent && parent !== session) parent.subagents.unshift(session);
     return !parent || parent === session;
   });
@@ -66,8 +62,9 @@ export function recurringFailures(transcripts: Transcript[]): RecurringFailure[]
   const all = transcripts.flatMap(({ failures }) => Object.entries(failures));
   return [...groupBy(all, ([key]) => key).values()]
     .map((group) => {
+      // Copies of a session have the same first failure, and the one that went on longest has counted the most.
       const failures = uniqueBy(
-        group.map(([, failure]) => failure),
+        group.map(([, failure]) => failure).sort((a, b) => b.count - a.count),
         ({ evidence }) => evidence.id,
       );
       return {

@@ -2,20 +2,18 @@ import { isObject, parseJson, type JsonObject } from '../text/json';
 import { printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { checkNesting, MAX_DOCUMENT_BYTES, megabytes } from './limits';
-import type { DocumentReader, LineReader, RecordReader } from './reader';
+import type { DocumentReader, LineReader, PatchReader, RecordReader } from './reader';
 import { READERS } from './readers';
 import { plainText } from './readers/plainText';
-import { readLines, type Source } from './source';
+import { decoder, readLines, type Source } from './source';
 
-export type Detected = { reader: RecordReader | LineReader } | { reader: DocumentReader; document: unknown };
+type JsonLinesReader = RecordReader | PatchReader;
+export type Detected = { reader: JsonLinesReader | LineReader } | { reader: DocumentReader; document: unknown };
 
 export const HEAD_BYTES = 32 * 1024;
 /** Bookkeeping can fill the first lines of a file. */
 const HEAD_RECORDS = 200;
 const OPENS_AS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|\[\s*[[{]|$))/;
-
-/** Decodes UTF-8 and drops a byte order mark. */
-export const decoder = new TextDecoder();
 
 /** Chooses a reader by content. Throws a Problem for what can't be a transcript. */
 export async function detect(source: Source): Promise<Detected> {
@@ -34,10 +32,10 @@ export async function detect(source: Source): Promise<Detected> {
   return { reader: (/\n\{"/.test(head) && (await detectRecords(source)).reader) || plainText };
 }
 
-async function detectRecords(source: Source): Promise<{ reader?: RecordReader; records: number; lines: number }> {
-  const readers = READERS.filter((each) => each.kind === 'records');
+async function detectRecords(source: Source): Promise<{ reader?: JsonLinesReader; records: number; lines: number }> {
+  const readers = READERS.filter((each) => each.kind === 'records' || each.kind === 'patches');
   const records: JsonObject[] = [];
-  let reader: RecordReader | undefined;
+  let reader: JsonLinesReader | undefined;
   let lines = 0;
   const offer = (line: Buffer): boolean => {
     const text = decoder.decode(line);

@@ -1,16 +1,14 @@
 import { hashOf } from '../text/hash';
-import { isObject, parseJson } from '../text/json';
 import { printable } from '../text/phrases';
-import { Problem } from '../text/problem';
 import { redact, withoutTokens } from '../text/redact';
-import { decoder, detect, HEAD_BYTES, type Detected } from './detect';
-import { MAX_DOCUMENT_BYTES, megabytes } from './limits';
-import type { LineReader, Reader, RecordReader } from './reader';
+import { detect, HEAD_BYTES } from './detect';
+import type { DocumentReader, LineReader, PatchReader, Reader, RecordReader, Replay } from './reader';
 import { READERS } from './readers';
+import { recordsOn } from './records';
 import type { Session, SessionHeader } from './session';
 import { SessionLog, type LogState, type WantsText } from './sessionLog';
 import { sessionNamer } from './sessionId';
-import { readLines, withSource, type Input, type Source } from './source';
+import { decoder, readLines, withSource, type Input, type Source } from './source';
 
 /** Where a read stopped. It is plain JSON with no secrets, and may be stored. */
 export interface Cursor {
@@ -32,7 +30,11 @@ export interface ReadOptions {
   onProgress?(log: SessionLog): void;
 }
 
-const MAX_JOINED_RECORDS = 16;
+type Opened =
+  | { reader: RecordReader | LineReader }
+  | { reader: DocumentReader; document: unknown }
+  | { reader: PatchReader; replay: Replay };
+
 const CHECKSUM_BYTES = 1024;
 /** A line of plain text is cut here: the rest is minified data, and would only slow the patterns. */
 const TEXT_LINE_BYTES = 16 * 1024;
@@ -45,14 +47,16 @@ export async function readSession(input: Input, signal?: AbortSignal): Promise<S
 /** The session holds the steps that were not dropped. There is a cursor if the format can be resumed. */
 export function readTranscript(input: Input, options: ReadOptions): Promise<{ session: Session; cursor?: Cursor }> {
   return withSource(input, async (source) => {
-    const resumed = await resume(source, options.cursor);
-    const found: Detected = resumed ?? (await detect(source));
-    const log = new SessionLog(resumed?.cursor.state ?? emptyState(found.reader), options.wantsText);
+    const resumed = await resume(source, options);
+    const found = resumed ?? (await open(source, options));
+    const from = resumed && options.cursor;
+    const log = new SessionLog(from?.state ?? emptyState(found.reader), options.wantsText);
     const idOf = sessionNamer(source, found.reader);
     options.onStart?.(Boolean(resumed), idOf);
     let cursor: Cursor | undefined;
     if ('document' in found) found.reader.read(found.document, log);
-    else cursor = await stream(source, found.reader, log, resumed?.cursor.offset ?? 0, options);
+    else if ('replay' in found) cursor = play(source, found.replay, log, options);
+    else cursor = await stream(source, found.reader, log, from?.offset ?? 0, options);
     const { header, steps } = log.state;
     // The cursor's header is left without a made-up id: a later line may still bring the real one.
     return { session: { ...header, id: idOf(header), steps }, cursor };
@@ -66,23 +70,26 @@ async function stream(
   start: number,
   options: ReadOptions,
 ): Promise<Cursor | undefined> {
-  const resumable = reader.resumable ?? true;
-  if (!resumable && source.size > MAX_DOCUMENT_BYTES) {
-    throw new Problem(`it is over ${megabytes(MAX_DOCUMENT_BYTES)}, and its format can't be streamed`);
-  }
   const onLine = (line: Buffer): void => {
     feed(reader, line, log);
-    if (resumable) options.onProgress?.(log);
+    options.onProgress?.(log);
   };
   const { offset, unfinished } = await readLines(source, start, onLine, options);
   // Formats with no id of their own must not be fixed as plain text before their first lines are all there.
-  const settled = resumable && (reader.kind === 'records' || offset > CHECKSUM_BYTES);
+  const settled = reader.kind === 'records' || offset > CHECKSUM_BYTES;
   const provisional = settled && (unfinished.length > 0 || reader.end !== undefined);
   const state = provisional ? structuredClone(log.state) : log.state;
-  const cursor = settled && { offset, checksum: checksum(source, offset), state: withCleanMemory(state) };
+  const cursor = settled ? cursorAt(source, offset, state) : undefined;
   if (unfinished.length) feed(reader, unfinished, log);
   reader.end?.(log);
-  return cursor || undefined;
+  return cursor;
+}
+
+function play(source: Source, replay: Replay, log: SessionLog, { onProgress }: ReadOptions): Cursor | undefined {
+  replay.settle(log, () => onProgress?.(log));
+  const cursor = replay.offset === undefined ? undefined : cursorAt(source, replay.offset, structuredClone(log.state));
+  replay.end(log);
+  return cursor;
 }
 
 function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog): void {
@@ -93,22 +100,17 @@ function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog):
     return reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
   }
   const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line) : line.toString();
-  if (!json) return;
-  const record = parseJson(json);
-  for (const each of record === undefined ? salvage(line) : [record]) if (isObject(each)) reader.read(each, log);
+  if (json) for (const record of recordsOn(line, json)) reader.read(record, log);
 }
 
-/** For a line that a shortcut cut in the wrong place, or in which two writers left no line break between records. */
-function salvage(line: Buffer): unknown[] {
-  const text = decoder.decode(line);
-  const whole = parseJson(text);
-  return whole === undefined ? text.split(/(?<=\})(?=\{")/, MAX_JOINED_RECORDS).map(parseJson) : [whole];
+async function open(source: Source, { signal }: ReadOptions): Promise<Opened> {
+  const found = await detect(source);
+  if ('document' in found) return found;
+  const { reader } = found;
+  return reader.kind === 'patches' ? { reader, replay: await reader.replay(source, signal) } : { reader };
 }
 
-async function resume(
-  source: Source,
-  cursor?: Cursor,
-): Promise<{ reader: RecordReader | LineReader; cursor: Cursor } | undefined> {
+async function resume(source: Source, { cursor, signal }: ReadOptions): Promise<Opened | undefined> {
   const reader = READERS.filter((each) => each.kind !== 'document').find(
     ({ format }) => format === cursor?.state.header.format,
   );
@@ -116,7 +118,14 @@ async function resume(
   // What was taken for plain text may since have shown its format.
   if (reader.kind === 'lines' && cursor.offset < HEAD_BYTES && (await detect(source)).reader !== reader)
     return undefined;
-  return cursor.checksum === checksum(source, cursor.offset) ? { reader, cursor } : undefined;
+  if (cursor.checksum !== checksum(source, cursor.offset)) return undefined;
+  if (reader.kind !== 'patches') return { reader };
+  const replay = await reader.resume(source, cursor, signal);
+  return replay && { reader, replay };
+}
+
+function cursorAt(source: Source, offset: number, state: LogState): Cursor {
+  return { offset, checksum: checksum(source, offset), state: withCleanMemory(state) };
 }
 
 function checksum(source: Source, offset: number): string {

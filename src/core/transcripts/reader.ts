@@ -1,5 +1,6 @@
 import type { JsonObject } from '../text/json';
-import type { SessionLog } from './sessionLog';
+import type { LogState, SessionLog } from './sessionLog';
+import type { Source } from './source';
 
 interface Format {
   /** The name that `analyze` reports. */
@@ -15,8 +16,6 @@ interface Format {
 interface Streamed extends Format {
   /** Runs when the bytes so far are used up. What it adds is provisional: a later read resumes from before it. */
   end?(log: SessionLog): void;
-  /** Set to false where a later line can change any earlier step. The file is then read whole on each change. */
-  resumable?: false;
 }
 
 /** One JSON object a line. */
@@ -43,4 +42,22 @@ export interface DocumentReader extends Format {
   read(document: unknown, log: SessionLog): void;
 }
 
-export type Reader = RecordReader | LineReader | DocumentReader;
+/** One JSON object a line, where a line can change what any earlier one said. No step is known before the last. */
+export interface PatchReader extends Format {
+  kind: 'patches';
+  claims(records: JsonObject[]): boolean;
+  replay(source: Source, signal?: AbortSignal): Promise<Replay>;
+  /** Goes on from an earlier read. Gives nothing if a new line changes a step that was settled then. */
+  resume(source: Source, from: { offset: number; state: LogState }, signal?: AbortSignal): Promise<Replay | undefined>;
+}
+
+export interface Replay {
+  /** Where a later read can go on from, if it can. */
+  offset?: number;
+  /** Writes the steps that are unlikely to change, and calls `onProgress` after every few. */
+  settle(log: SessionLog, onProgress: () => void): void;
+  /** Writes the rest. A later read resumes from before it. */
+  end(log: SessionLog): void;
+}
+
+export type Reader = RecordReader | LineReader | DocumentReader | PatchReader;

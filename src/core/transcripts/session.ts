@@ -49,6 +49,8 @@ export type Step = Call | Message;
 export interface SessionHeader {
   /** The same in every copy and format of a session. A subagent's is its parent's, a slash, and its own. */
   id: string;
+  /** The id that an export of it gets, where an export leaves out the session's own. */
+  exportId?: string;
   format: string;
   /** The agent's name for people: "Claude Code". */
   agent: string;

@@ -21,6 +21,9 @@ export interface Source {
   read(position: number, length: number, into?: Buffer): Buffer;
 }
 
+/** Decodes UTF-8 and drops a byte order mark. */
+export const decoder = new TextDecoder();
+
 const CHUNK_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
 

@@ -12,9 +12,9 @@ import {
 import { actionOf } from '../content';
 import { pathOfUri } from '../fileUri';
 import type { Result } from '../outcomes';
-import type { DocumentReader, RecordReader } from '../reader';
+import type { DocumentReader } from '../reader';
+import { safeId } from '../sessionId';
 import type { SessionLog } from '../sessionLog';
-import { applyPatch } from './copilotPatches';
 import { statedExitResult } from './shared/wordings';
 
 /** What the model asked for and got. The parts that the editor shows hold neither. */
@@ -25,7 +25,7 @@ interface ModelCall {
   output?: string;
 }
 
-const FORMAT = { format: 'copilot-chat', agent: 'Copilot Chat' };
+export const FORMAT = { format: 'copilot-chat', agent: 'Copilot Chat' };
 const DENIED = 0;
 const SKIPPED = 5;
 const CANCELLED_STATE = 2;
@@ -38,36 +38,42 @@ export const copilotChat: DocumentReader = {
     const first = asObjects(requests)[0] ?? {};
     return Array.isArray(requests) && (responderUsername !== undefined || ('message' in first && 'response' in first));
   },
-  read: readChat,
-};
-
-const replayed = (log: SessionLog): { chat?: unknown } => log.memory(() => ({}));
-
-export const copilotChatLog: RecordReader = {
-  kind: 'records',
-  ...FORMAT,
-  resumable: false,
-  claims: ([first]) => first?.kind === 0 && Array.isArray(asObject(first.v).requests),
-  read(patch, log) {
-    replayed(log).chat = applyPatch(replayed(log).chat, patch);
-  },
-  end(log) {
-    log.state.line = 1;
-    readChat(replayed(log).chat, log);
+  read(document, log) {
+    const chat = asObject(document);
+    openChat(chat, log);
+    asArray(chat.requests).forEach((request, position) => readRequest(asObject(request), position, log));
+    closeChat(chat, log);
   },
 };
 
-function readChat(document: unknown, log: SessionLog): void {
-  const chat = asObject(document);
-  const requests = asObjects(chat.requests);
-  log.identify({ id: asString(chat.sessionId) || asString(requests[0]?.requestId) });
-  log.at(chat.creationDate);
-  for (const request of requests) readRequest(request, log);
-  log.at(chat.lastMessageDate);
-  log.identify({ title: asString(chat.customTitle) });
+/** All that `openChat`, `closeChat` and `readRequest` look at. A change to any other field changes no step. */
+export const FIELDS_READ = {
+  opening: /^(?:sessionId|creationDate)$/,
+  closing: /^(?:lastMessageDate|customTitle)$/,
+  request:
+    /^(?:requestId|timestamp|message|response|result|confirmation|isSystemInitiated|isCanceled|modelState|(?:prompt|completion|output)Tokens)$/,
+};
+
+export function openChat({ sessionId, creationDate }: JsonObject, log: SessionLog): void {
+  log.identify({ id: asString(sessionId) });
+  log.at(creationDate);
 }
 
-function readRequest(request: JsonObject, log: SessionLog): void {
+export function closeChat({ lastMessageDate, customTitle }: JsonObject, log: SessionLog): void {
+  log.at(lastMessageDate);
+  log.identify({ title: asString(customTitle) });
+}
+
+/** An export has no session id, and goes by its first request's. The stored chat notes that id, to be matched with it. */
+function identifyBy(firstRequest: JsonObject, log: SessionLog): void {
+  const { header } = log.state;
+  const id = asString(firstRequest.requestId);
+  if (!header.id) log.identify({ id });
+  else if (id) header.exportId = safeId(id);
+}
+
+export function readRequest(request: JsonObject, position: number, log: SessionLog): void {
+  if (position === 0) identifyBy(request, log);
   const result = asObject(request.result);
   const parts = asObjects(request.response);
   log.at(request.timestamp);

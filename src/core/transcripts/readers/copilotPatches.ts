@@ -1,9 +1,9 @@
 // VS Code stores a chat as a snapshot, followed by changes to it.
 import { asArray, asNumber, isObject, type JsonObject } from '../../text/json';
 
-const SNAPSHOT = 0;
+export const SNAPSHOT = 0;
 const SET = 1;
-const PUSH = 2;
+export const PUSH = 2;
 const DELETE = 3;
 
 /** Changes the chat in place and gives it back. A change whose path leads nowhere is skipped. */
@@ -17,7 +17,7 @@ export function applyPatch(chat: unknown, { kind, k: path, v: value, i: keep }: 
     fields[key] = kind === SET ? value : undefined;
   } else if (kind === PUSH) {
     const items = asArray(childOf(parent, key));
-    items.splice(asNumber(keep) ?? items.length);
+    items.splice(Math.max(0, asNumber(keep) ?? items.length));
     for (const item of asArray(value)) items.push(item);
     fields[key] = items;
   }

@@ -1,0 +1,91 @@
+// Resuming or forking a session can copy its history into a new file, under a new id. What is repeated counts once.
+import type { Tally } from '../learning/analysis/outcome';
+import { compareText, uniqueBy } from '../text/collections';
+import { rootSessionId } from '../transcripts/session';
+import { callNames, withoutCalls } from './callMarks';
+import type { Transcript } from './history';
+
+export interface CountedSession {
+  key: string;
+  transcript: Transcript;
+  /** Without the calls that an earlier session holds too. */
+  tally: Tally;
+}
+
+export interface CountedSessions {
+  sessions: CountedSession[];
+  /** The id of the session that holds all of this one: its own, unless it went on under another. */
+  heirOf(id: string): string;
+}
+
+interface Copy {
+  key: string;
+  transcript: Transcript;
+  id: string;
+  names: string[];
+}
+
+/** A subagent can start with its parent's history, and the calls are still the parent's. */
+const parentsFirst = (a: Copy, b: Copy): number => Number(a.id.includes('/')) - Number(b.id.includes('/'));
+const byName = (a: Copy, b: Copy): number => compareText(a.id, b.id) || compareText(a.key, b.key);
+
+const fullestFirst = (a: Copy, b: Copy): number =>
+  parentsFirst(a, b) ||
+  b.transcript.tally.calls - a.transcript.tally.calls ||
+  compareText(b.transcript.header.end ?? '', a.transcript.header.end ?? '') ||
+  byName(a, b);
+
+const oldestFirst = (a: Copy, b: Copy): number =>
+  parentsFirst(a, b) || compareText(a.transcript.header.start ?? '', b.transcript.header.start ?? '') || byName(a, b);
+
+/**
+ * A transcript whose every call is in a fuller one is no session of its own. Two that part ways are two sessions, and
+ * the older has the calls that they share. The order of the entries makes no difference.
+ */
+export function countOnce(entries: [key: string, transcript: Transcript][]): CountedSessions {
+  const all = entries.map(([key, transcript]): Copy => ({
+    key,
+    transcript,
+    id: transcript.header.id,
+    names: callNames(transcript.marks),
+  }));
+  const copies = uniqueBy(all.sort(fullestFirst), ({ id }) => id);
+  const heirs = new Map<string, string>();
+  const overlapping = new Set<Copy>();
+  for (const { copy, repeated, holders } of repeatsIn(copies)) {
+    const heir = holders.at(-1);
+    if (heir && repeated.length === copy.transcript.tally.calls) heirs.set(copy.id, heir.id);
+    else if (heir) for (const each of [copy, ...holders]) overlapping.add(each);
+  }
+  const shared = new Map(repeatsIn([...overlapping].sort(oldestFirst)).map(({ copy, repeated }) => [copy, repeated]));
+  const sessions = copies
+    .filter(({ id }) => !heirs.has(id))
+    .map((copy): CountedSession => {
+      const { key, transcript } = copy;
+      return { key, transcript, tally: withoutCalls(transcript.tally, transcript.marks ?? '', shared.get(copy) ?? []) };
+    });
+  return { sessions, heirOf: (id) => heirs.get(id) ?? id };
+}
+
+/** Subagents count with the session that started them. */
+export function sessionTotal({ sessions, heirOf }: CountedSessions): number {
+  return new Set(sessions.map(({ transcript }) => heirOf(rootSessionId(transcript.header.id)))).size;
+}
+
+/** For each copy, the positions of the calls that one before it in the list holds, and which one that is. */
+function repeatsIn(copies: Copy[]): { copy: Copy; repeated: number[]; holders: Copy[] }[] {
+  const holderOf = new Map<string, Copy>();
+  return copies.map((copy) => {
+    const repeated: number[] = [];
+    const holders: Copy[] = [];
+    copy.names.forEach((name, position) => {
+      const holder = holderOf.get(name);
+      if (!holder) holderOf.set(name, copy);
+      else if (holder !== copy) {
+        repeated.push(position);
+        holders.push(holder);
+      }
+    });
+    return { copy, repeated, holders };
+  });
+}
