@@ -2,7 +2,7 @@ import { asNumber, asObject, asObjects, asString, isObject, type JsonObject } fr
 import type { Outcome } from '../session';
 import type { RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
-import { notePoll, settle, type ShellResult } from './shared/longCommands';
+import { noteExit, notePoll, settle, type ShellResult } from './shared/longCommands';
 import { sumOf } from './shared/messages';
 import { remember, take } from './shared/recent';
 import { exitCodeOf, splitTrailer } from './shared/wordings';
@@ -12,7 +12,7 @@ type Open = { id: string; refusal?: Outcome }[];
 
 const SKIPPED = /^\{"type":"(?:hook\.|system\.message|assistant\.turn)/;
 const TRAILER =
-  /<(?:(?:exited|shellId: \S+ completed) with exit code (-?\d+)|command with (?:shellId|sessionId|id): (\S+) is still running[^<>]*)>\s*$/;
+  /<(?:(?:exited|shellId: \S+ completed) with exit code (-?\d+)|command with (?:shellId|sessionId|id): (\S+) (?:is still running|moved to background)[^<>]*|command started in (?:detached )?background with \w+: ([^\s<>]+))>\s*$/;
 
 export const copilotCli: RecordReader = {
   kind: 'records',
@@ -31,7 +31,7 @@ export const copilotCli: RecordReader = {
     const data = asObject(record.data);
     const id = asString(data.toolCallId);
     const open = log.memory<Open>(() => []);
-    if (/^(?:hook|system|assistant\.turn)/.test(asString(record.type))) return;
+    if (/^(?:hook|system\.message|assistant\.turn)/.test(asString(record.type))) return;
     log.at(record.timestamp);
     switch (record.type) {
       case 'session.start':
@@ -58,6 +58,10 @@ export const copilotCli: RecordReader = {
       case 'tool.execution_complete': {
         const result = resultOf(data);
         return settle(id, { ...result, outcome: take(open, (call) => call.id === id)?.refusal ?? result.outcome }, log);
+      }
+      case 'system.notification': {
+        const { type, shellId, exitCode } = asObject(data.kind);
+        return type === 'shell_completed' ? noteExit(asString(shellId), asNumber(exitCode), log) : undefined;
       }
       case 'abort':
         for (const call of open.splice(0)) log.result(call.id, { output: '', outcome: { kind: 'cancelled' } });
@@ -96,5 +100,5 @@ function resultOf({ success, result, error }: JsonObject): ShellResult {
   // VS Code says only that the tool returned, which a failed command does too.
   if (!isObject(result)) return { output: '', outcome: { kind: 'unknown' } };
   const { body, found } = splitTrailer(asString(result.content), TRAILER);
-  return { output: body, isError: false, exitCode: exitCodeOf(found[0]), processId: found[1] };
+  return { output: body, isError: false, exitCode: exitCodeOf(found[0]), processId: found[1] ?? found[2] };
 }

@@ -20,6 +20,13 @@ export function notePoll(callId: string, processId: string, log: SessionLog): vo
   remember(memoryOf(log).polls, { callId, processId });
 }
 
+/** The harness tells how a command ended. A poll may still bring the rest of its output, or none may follow. */
+export function noteExit(processId: string, exitCode: number | undefined, log: SessionLog): void {
+  const link = find(memoryOf(log).running, (each) => each.processId === processId);
+  const started = link && log.findCall(link.callId);
+  if (started && exitCode !== undefined) log.result(started, { output: started.output, exitCode });
+}
+
 /** Records a result. When a poll sees a command end, the outcome is the command's and not the poll's. */
 export function settle(callId: string, { processId, ...result }: ShellResult, log: SessionLog): void {
   const { running, polls } = memoryOf(log);

@@ -2,6 +2,7 @@
 import { asNumber, asObject, asString, isObject, parseJson } from '../../../text/json';
 import { withoutInjected } from '../../content';
 import type { Result } from '../../outcomes';
+import type { Outcome } from '../../session';
 import type { ShellResult } from './longCommands';
 
 /** A harness's own lines lie within this many characters of either end of a result. */
@@ -26,10 +27,20 @@ export function claudeResult(text: string, isError: boolean): Result {
 }
 
 const CODEX_FAILURE =
-  /^(?:apply_patch verification failed|failed in sandbox|execution error|error:|\w+ failed: |Script failed)/;
-const CODEX_NOT_RUN = /^(?:Command blocked by|aborted|(?:exec command|patch) rejected)/;
+  /^(?:apply_patch verification failed|failed in sandbox|execution error|error:|\w+ failed(?:: | for `)|Script failed)/;
+const CODEX_NOT_RUN = /^(?:Command blocked by|aborted)/;
+const CODEX_REFUSAL =
+  /^(?:(?:exec command|patch) rejected|user (?:rejected|cancelled) MCP|This action was rejected|`[^]{1,3000}?` rejected: |Rejected\()/;
 const CODEX_HEADER = /^(?:Chunk ID|Exit code|Wall time|Command|Process)\b[^]*?\nOutput:\n?/;
 const CODEX_JSON = /^\{"(?:output|metadata)"/;
+
+/** A refusal can be wrapped in the message of a failure. "User approval settings" are a policy, and no one was asked. */
+function codexRefusal(text: string): Outcome | undefined {
+  const ending = text.slice(-MARGIN);
+  if (/rejected by user(?! approval)|^user \w+ MCP/.test(ending)) return { kind: 'rejected', by: 'user' };
+  const byPolicy = /(?:`|patch|command) rejected: |approval settings|This action was rejected/.test(text);
+  return byPolicy ? { kind: 'rejected', by: 'policy' } : undefined;
+}
 
 /** The exit code comes in three encodings, and only the header above `Output:` is Codex's own. */
 export function codexResult(text: string): ShellResult {
@@ -37,9 +48,10 @@ export function codexResult(text: string): ShellResult {
   if (isObject(wrapped.metadata))
     return { output: asString(wrapped.output), exitCode: asNumber(wrapped.metadata.exit_code) };
   if (CODEX_FAILURE.test(text)) {
-    const rejected = /rejected by user/.test(text.slice(0, MARGIN));
-    return { output: text, isError: true, outcome: rejected ? { kind: 'rejected', by: 'user' } : undefined };
+    const wrapsRefusal = /Rejected\(|^.{0,200}rejected by user/.test(text);
+    return { output: text, isError: true, outcome: wrapsRefusal ? codexRefusal(text) : undefined };
   }
+  if (CODEX_REFUSAL.test(text)) return { output: text, outcome: codexRefusal(text) ?? { kind: 'failed' } };
   if (CODEX_NOT_RUN.test(text)) return { output: text };
   const header = CODEX_HEADER.exec(text.slice(0, 4000))?.[0];
   if (!header) {
