@@ -5,11 +5,15 @@ import type { DocumentReader, RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
 import { sumOf } from './shared/messages';
 import { remember } from './shared/recent';
+import { rewindTo, wasTakenBack } from './shared/rewind';
 import { geminiShellResult } from './shared/wordings';
 
 /** A message is written again each time it grows. This is how much of it has been read. */
 interface Progress {
   id: string;
+  type: 'user' | 'gemini';
+  /** How many steps came before it. */
+  after: number;
   said: boolean;
   thoughts: number;
   /** The step index of each call. */
@@ -48,12 +52,13 @@ export const geminiCliDocument: DocumentReader = {
   read: (document, log) => readRecord(asObject(document), log),
 };
 
-// `$rewindTo` is ignored: calls that were taken back still ran, and still failed or worked.
 function readRecord(record: JsonObject, log: SessionLog): void {
   log.identify({ id: asString(record.sessionId) });
   log.at(record.startTime);
   if (record.kind === 'subagent') memoryOf(log).subagent = true;
   for (const message of asObjects(record.messages ?? [record])) readMessage(message, log);
+  if (record.$rewindTo) rewind(asString(record.$rewindTo), log);
+  for (const update of asObjects(asObject(record.$patch).updates ?? [record.$patch])) readUpdate(update, log);
   // A checkpoint lists the whole history again.
   const { end = '' } = log.state.header;
   const readSoFar = log.state.stepCount ? end : '';
@@ -65,27 +70,55 @@ function readRecord(record: JsonObject, log: SessionLog): void {
 const memoryOf = (log: SessionLog): { messages: Progress[]; subagent?: boolean } =>
   log.memory(() => ({ messages: [] }));
 
+/** Takes back this message and all after it. The tokens were spent all the same. */
+function rewind(id: string, log: SessionLog): void {
+  const { messages } = memoryOf(log);
+  const position = messages.findIndex((each) => each.id === id);
+  const first = messages[position];
+  if (first && rewindTo(first.after, log)) messages.length = position;
+}
+
+/**
+ * A patch keeps the file in line with what the model is sent: it masks old output, and removes what was summarised.
+ * That undoes nothing that happened, so a patch only fills in a text or a result that is missing.
+ */
+function readUpdate({ id, content, toolCalls }: JsonObject, log: SessionLog): void {
+  // Text for an earlier message would land out of its place.
+  const latest = memoryOf(log).messages.at(-1);
+  if (latest?.type === 'gemini' && latest.id === id) readContent(content, latest, log);
+  for (const toolCall of asObjects(toolCalls)) {
+    const call = log.findCall(asString(toolCall.id));
+    // The result is the whole turn, with the responses to the calls made beside this one.
+    const result = asObjects(toolCall.result).filter((part) => asObject(part.functionResponse).id === toolCall.id);
+    if (call?.outcome.kind !== 'unknown' || !result.length) continue;
+    const status = responseIn(result).error === undefined ? 'success' : 'error';
+    const found = resultOf({ status, result }, call.command !== undefined);
+    if (found) log.result(call, found);
+  }
+}
+
 function readMessage(message: JsonObject, log: SessionLog): void {
   if (message.type !== 'user' && message.type !== 'gemini') return;
-  const { messages, subagent } = memoryOf(log);
+  const { messages } = memoryOf(log);
   const id = asString(message.id);
   const progress =
     messages.find((each) => id && each.id === id) ??
-    remember<Progress>(messages, { id, said: false, thoughts: 0, calls: [], input: 0, output: 0 });
+    remember<Progress>(messages, {
+      id,
+      type: message.type,
+      after: log.state.stepCount,
+      said: false,
+      thoughts: 0,
+      calls: [],
+      input: 0,
+      output: 0,
+    });
   log.at(message.timestamp);
   for (const thought of asObjects(message.thoughts).slice(progress.thoughts)) {
     log.say('thought', asString(thought.description));
     progress.thoughts++;
   }
-  const content = message.displayContent ?? message.content;
-  const text = asString(content) || textOfContent(asArray(content).filter((part) => !asObject(part).thought));
-  if (text && !progress.said) {
-    progress.said = true;
-    if (message.type === 'gemini') log.say('reply', text);
-    else if (text.startsWith('<session_context>')) log.in(WORKSPACE.exec(text)?.slice(1).find(Boolean));
-    else if (subagent) log.identify({ title: text });
-    else log.say('prompt', text.split('--- Content from referenced files ---', 1)[0] ?? '');
-  }
+  readContent(message.displayContent ?? message.content, progress, log);
   const input = sumOf(asObject(message.tokens), ['input', 'tool']);
   const output = sumOf(asObject(message.tokens), ['output', 'thoughts']);
   log.addTokens(input - progress.input, output - progress.output);
@@ -93,12 +126,23 @@ function readMessage(message: JsonObject, log: SessionLog): void {
   asObjects(message.toolCalls).forEach((toolCall, i) => readCall(toolCall, progress.calls, i, log));
 }
 
+function readContent(content: unknown, progress: Progress, log: SessionLog): void {
+  const text = asString(content) || textOfContent(asArray(content).filter((part) => !asObject(part).thought));
+  if (!text || progress.said) return;
+  progress.said = true;
+  if (progress.type === 'gemini') log.say('reply', text);
+  else if (text.startsWith('<session_context>')) log.in(WORKSPACE.exec(text)?.slice(1).find(Boolean));
+  else if (memoryOf(log).subagent) log.identify({ title: text });
+  else log.say('prompt', text.split('--- Content from referenced files ---', 1)[0] ?? '');
+}
+
 function readCall(toolCall: JsonObject, indexes: number[], position: number, log: SessionLog): void {
   log.in(CALL_FOLDER.exec(asString(toolCall.description))?.[1]);
   const { dir_path: folder, directory } = asObject(toolCall.args);
   const tool = asString(toolCall.name);
   const cwd = tool === 'run_shell_command' ? asString(folder ?? directory) : '';
-  indexes[position] ??= log.call({ id: asString(toolCall.id), tool, input: toolCall.args, cwd }).index;
+  const id = asString(toolCall.id);
+  indexes[position] ??= log.call({ id, idsRepeat: wasTakenBack(id, log), tool, input: toolCall.args, cwd }).index;
   const call = log.callAt(indexes[position]);
   if (call?.outcome.kind !== 'unknown') return;
   const result = resultOf(toolCall, call.command !== undefined);
@@ -107,8 +151,10 @@ function readCall(toolCall: JsonObject, indexes: number[], position: number, log
   log.result(call, result);
 }
 
+const responseIn = (result: unknown): JsonObject => asObject(asObject(asObjects(result)[0]?.functionResponse).response);
+
 function resultOf({ status, result, resultDisplay }: JsonObject, isShell: boolean): Result | undefined {
-  const response = asObject(asObject(asObjects(result)[0]?.functionResponse).response);
+  const response = responseIn(result);
   const output = asString(response.error ?? response.output ?? resultDisplay);
   if (status === 'error') return { output, isError: true };
   if (status === 'success') return isShell ? geminiShellResult(output) : { output, isError: false };
