@@ -6,11 +6,11 @@ import type { Call } from '../session';
 import type { SessionLog } from '../sessionLog';
 import { readAssistantText, readCall, readUserText } from './clineTurns';
 import { answered, awaitResults } from './shared/awaited';
-import { readProse, sumOf } from './shared/messages';
+import { readProse } from './shared/messages';
 import { bySections, withoutRule } from './shared/sections';
 
 const TASK_FILE = /\/(\d{13}|[\da-f-]{36}|(?<=\/tasks\/)[^/]+)\/(?:api_conversation_history|ui_messages)\.json$/;
-const AGENT = { agent: 'Cline', idFromPath: (path: string): string | undefined => TASK_FILE.exec(path)?.[1] };
+export const AGENT = { agent: 'Cline', idFromPath: (path: string): string | undefined => TASK_FILE.exec(path)?.[1] };
 const OWN_TAGS = /<environment_details>|^<task>\n/;
 
 /** The newer CLI wraps the messages in an object. */
@@ -86,86 +86,3 @@ export const clineMarkdown: LineReader = {
     },
   }),
 };
-
-/** What the chat panel showed. It has the output of commands, but not the results of other tools. */
-export const clinePanel: DocumentReader = {
-  kind: 'document',
-  format: 'cline-ui',
-  ...AGENT,
-  claims: (document) =>
-    asObjects(document).some((record) => 'ts' in record && (record.type === 'say' || record.type === 'ask')),
-  read(document, log) {
-    const turn: Turn = { output: '' };
-    asObjects(document).forEach((record, i) => {
-      log.at(record.ts);
-      readPanelRecord(
-        i === 0 && record.say === 'text' ? 'task' : asString(record.say ?? record.ask),
-        record,
-        turn,
-        log,
-      );
-    });
-    endCall(turn, log);
-  },
-};
-
-interface Turn {
-  call?: Call;
-  output: string;
-}
-
-function endCall(turn: Turn, log: SessionLog): void {
-  // Whether the user allowed a call is not stored, so only output shows that a command ran.
-  if (turn.output && turn.call?.outcome.kind === 'unknown') log.result(turn.call, { output: turn.output });
-  turn.call = undefined;
-  turn.output = '';
-}
-
-function readPanelRecord(kind: string, record: JsonObject, turn: Turn, log: SessionLog): void {
-  const text = asString(record.text);
-  const fields = asObject(text.startsWith('{') && parseJson(text));
-  switch (kind) {
-    case 'task':
-    case 'user_feedback':
-      return log.say('prompt', text);
-    case 'reasoning':
-      return log.say('thought', text);
-    case 'text':
-    case 'completion_result':
-    case 'followup':
-    case 'plan_mode_respond':
-      return readProse(asString(fields.question ?? fields.response ?? text), log);
-    case 'api_req_started':
-      log.addTokens(sumOf(fields, ['tokensIn', 'cacheReads', 'cacheWrites']), asNumber(fields.tokensOut));
-      return endCall(turn, log);
-    case 'command':
-      endCall(turn, log);
-      turn.call = log.call({ tool: 'execute_command', command: text.replace(/REQ_APP$/, '') });
-      return;
-    case 'tool':
-    case 'use_mcp_server':
-      endCall(turn, log);
-      turn.call = log.call({
-        tool: asString(fields.tool) || kind,
-        input: { ...fields, tool: undefined },
-        action: panelAction(fields),
-      });
-      if (record.type === 'say') log.result(turn.call, { output: '', isError: false });
-      return;
-    case 'command_output':
-      turn.output += text && `${text}\n`;
-      return;
-    case 'error':
-    case 'diff_error': {
-      // A call that is malformed, or whose edit doesn't apply, may never have been shown.
-      const call = turn.call ?? log.call({ tool: kind, action: kind === 'error' ? 'other' : 'edit' });
-      log.result(call, { output: text, isError: true });
-      return endCall(turn, log);
-    }
-  }
-}
-
-function panelAction({ tool }: JsonObject): Call['action'] | undefined {
-  if (tool === 'newFileCreated' || tool === 'appliedDiff') return 'edit';
-  return asString(tool).startsWith('listFiles') ? 'search' : undefined;
-}

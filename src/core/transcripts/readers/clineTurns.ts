@@ -22,6 +22,8 @@ const BOILERPLATE = /<environment_details>|^# (?:TODO LIST|task_progress|TASK PR
 const TYPED = /<(task|feedback|user_message|answer)>([^]*?)(?:<\/\1>|$)/g;
 const FEEDBACK = /feedback:\n<(feedback)>([^]*?)(?:<\/\1>|$)/g;
 const WORKSPACE = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).{0,1000}?)\) Files/m;
+/** The panel's copy of a request labels each native result, and ends in a placeholder until it is sent. */
+const NEXT_BLOCK = /\n\n(?:\[Tool(?: \(Error\))?\]\n|Loading\.\.\.)$/;
 const COMMAND_HEADER = /^Command (?:executed|failed with)([^]{0,1000}?)(?:\nOutput:|$)/;
 
 /** Reads prose and the calls written into it as XML. */
@@ -49,9 +51,7 @@ export function readCall(id: string, tool: string, input: unknown, log: SessionL
 
 /** Results, machine text and now and then something typed. `id` is set where the text is one call's native result. */
 export function readUserText(text: string, log: SessionLog, id = '', isError?: boolean): void {
-  const workspace = WORKSPACE.exec(text);
-  log.in(workspace?.[1]);
-  if (workspace?.[0].includes('Workspace')) log.identify({ agent: 'Roo Code' });
+  readWorkspace(text, log);
   const [opening = '', ...pieces] = text.split(RESULT_HEADING);
   if (id)
     return readResult(
@@ -74,19 +74,52 @@ function readTyped(text: string, tags: RegExp, log: SessionLog): void {
   for (const [, , typed = ''] of text.matchAll(tags)) log.say('prompt', typed);
 }
 
-function readResult(call: Call | undefined, text: string, log: SessionLog, isError?: boolean): void {
+export function readWorkspace(text: string, log: SessionLog): void {
+  const workspace = WORKSPACE.exec(text);
+  log.in(workspace?.[1]);
+  if (workspace?.[0].includes('Workspace')) log.identify({ agent: 'Roo Code' });
+}
+
+export interface HeadedResult {
+  tool: string;
+  /** The command, path or pattern that the heading quotes. */
+  subject?: string;
+  result: Result;
+}
+
+/** The results in a request to the model, without those that are only what the user said next. */
+export function headedResults(request: string): HeadedResult[] {
+  const headings = [...request.matchAll(new RegExp(RESULT_HEADING, 'gm'))];
+  return headings.flatMap(({ 0: heading, 1: tool = '', index }, i) => {
+    if (TALKS.test(tool)) return [];
+    const text = request.slice(index + heading.length, headings[i + 1]?.index).replace(NEXT_BLOCK, '');
+    return { tool, subject: /'([^]*)'/.exec(heading)?.[1], result: reportIn(bodyOf(text)).result };
+  });
+}
+
+function bodyOf(text: string): string {
   const end = text.search(BOILERPLATE);
-  const body = (end < 0 ? text : text.slice(0, end)).trim();
+  return (end < 0 ? text : text.slice(0, end)).trim();
+}
+
+/** Roo Code words its faults and refusals as JSON. */
+function reportIn(body: string): { result: Result; feedback: string } {
   const { status, message, error, feedback } = asObject(body.startsWith('{"status"') && parseJson(body));
+  const result = resultOf(status ? `${asString(message)}\n${asString(error)}` : body);
+  if (status === 'error') result.isError = true;
+  if (status === 'denied') result.outcome = { kind: 'rejected', by: 'user' };
+  return { result, feedback: asString(feedback) };
+}
+
+function readResult(call: Call | undefined, text: string, log: SessionLog, isError?: boolean): void {
   if (call && TALKS.test(call.tool)) {
     log.result(call, { output: '', isError: false });
     return readTyped(text, TYPED, log);
   }
-  // Roo Code words its faults and refusals as JSON.
-  const output = status ? `${asString(message)}\n${asString(error)}` : body;
-  log.result(call, { ...resultOf(output), ...((isError || status === 'error') && { isError: true }) });
-  if (status === 'denied' && call) call.outcome = { kind: 'rejected', by: 'user' };
-  log.say('prompt', asString(feedback));
+  const body = bodyOf(text);
+  const { result, feedback } = reportIn(body);
+  log.result(call, isError ? { ...result, isError } : result);
+  log.say('prompt', feedback);
   // A file that was read may quote the same tags.
   readTyped(body, FEEDBACK, log);
   readTyped(text.slice(body.length).split('[TASK RESUMPTION]')[1] ?? '', TYPED, log);
@@ -97,6 +130,8 @@ function resultOf(text: string): Result {
   if (fault) return { output: fault[1] ?? '', isError: true };
   if (/^Tool .{0,40}was interrupted|^Task was interrupted/.test(text))
     return { output: text, outcome: { kind: 'cancelled' } };
+  if (text.startsWith('Command execution blocked by'))
+    return { output: text, outcome: { kind: 'rejected', by: 'policy' } };
   const header = COMMAND_HEADER.exec(text);
   if (!header) return { output: text };
   const output = text.slice(header[0].length).trim();

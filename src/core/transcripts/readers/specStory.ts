@@ -1,5 +1,6 @@
 // SpecStory's Markdown copy of another agent's session. Results keep that agent's wording.
 import { actionOf } from '../content';
+import type { Result } from '../outcomes';
 import type { LineReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
 import { readProse } from './shared/messages';
@@ -21,12 +22,15 @@ const SESSION = /^<!-- (.{1,40}?) Session (\S+)/m;
 const INJECTED_TURN =
   /^(?:<[\w-]+>|\[Request interrupted|# AGENTS\.md instructions|This session is being continued|Caveat: )/;
 const FENCED = /^(`{3,10})(\w*)\n([^]*?)(?:^\1$|(?![^]))/m;
+const FOLDER = /^Directory: `(.+)`$/m;
+const SHORT_RESULT = /^(?:Result|Output(?: \(error\))?): (.+)$/m;
+const ERROR_LABEL = /^(?:Output \(error\):|\*\*Error:\*\*)/m;
 
 /** SpecStory's names for the agents that we also read directly. */
 const AGENTS: [RegExp, string][] = [
   [/^codex/i, 'Codex'],
   [/^cursor/i, 'Cursor'],
-  [/^(?:vscode|copilot)/i, 'Copilot Chat'],
+  [/^vscode|^copilot|copilot ide$/i, 'Copilot Chat'],
 ];
 
 export const specStory: LineReader = {
@@ -78,15 +82,37 @@ function readTool(element: string, log: SessionLog): void {
   const type = /data-tool-type="(\w+)"/.exec(element)?.[1];
   const isShell = type === 'shell' || type === 'bash' || actionOf(tool) === 'shell';
   const fence = FENCED.exec(element);
-  const lead = element.slice(0, fence?.index);
+  const beforeFence = element.slice(0, fence?.index);
+  const lead = beforeFence.replace(FOLDER, '').replace(SHORT_RESULT, '');
   const script = isShell && /^(?:bash|sh|shell|zsh|powershell)$/.test(fence?.[2] ?? '') ? fence : undefined;
   // A description may come first, with code spans of its own.
-  const span = (isShell ? (/^`(.+)`$/m.exec(lead) ?? /`([^]+)`/.exec(lead)) : /`([^`]+)`/.exec(lead))?.[1];
+  const span = (
+    isShell ? (/^(?:- command: )?`(.+)`$/m.exec(lead) ?? /`([^]+)`/.exec(lead)) : /`([^`]+)`/.exec(lead)
+  )?.[1];
   const command = isShell ? (script?.[3] ?? span) : undefined;
-  const call = log.call({ tool, command, input: { path: span, pattern: / pattern `(.+)`/.exec(lead)?.[1] } });
+  const call = log.call({
+    tool,
+    command,
+    cwd: FOLDER.exec(beforeFence)?.[1],
+    input: { path: span, pattern: / pattern `(.+)`/.exec(lead)?.[1] },
+  });
   // An edit is shown as a diff, and what was written as a block in the file's language. Neither is a result.
   const rest = element.slice(fence?.[2] && fence[2] !== 'text' ? fence.index + fence[0].length : 0);
-  const opening = /^`{3,10}(?:text)?\n/m.exec(rest);
-  const output = opening ? rest.slice(opening.index + opening[0].length, Math.max(0, rest.lastIndexOf('\n```'))) : '';
-  if (element.trimEnd().endsWith('</tool-use>')) log.result(call, anyResult(output));
+  if (element.trimEnd().endsWith('</tool-use>')) log.result(call, resultIn(rest, isShell, command !== undefined));
+}
+
+function resultIn(text: string, isShell: boolean, hasCommand: boolean): Result {
+  const opening = /^`{3,10}(?:text)?\n/m.exec(text);
+  const output = opening
+    ? text.slice(opening.index + opening[0].length, Math.max(0, text.lastIndexOf('\n```')))
+    : SHORT_RESULT.exec(text)?.[1];
+  if (output !== undefined) {
+    const result = anyResult(output);
+    return ERROR_LABEL.test(text.slice(0, opening?.index)) ? { ...result, isError: true } : result;
+  }
+  // For Cursor's editor, a call that was cancelled or could not be made is shown as a remark and nothing else.
+  const remark = text.split('</summary>')[1]?.split('</details>', 1)[0]?.trim();
+  if (remark === 'Cancelled') return { output: '', outcome: { kind: 'cancelled' } };
+  if (isShell && !hasCommand && remark) return { output: remark, isError: true };
+  return { output: '', outcome: isShell ? { kind: 'unknown' } : undefined };
 }
