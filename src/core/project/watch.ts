@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fdir } from 'fdir';
 import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
-import { agentFolders, type FoundTranscript } from '../transcripts/discovery';
+import { agentFolders, checkoutFiles, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
 import { fileStamp } from './history';
 import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
@@ -30,6 +30,9 @@ export class TranscriptWatcher {
   private readonly timer = setInterval(() => this.rescan(), RESCAN_MS);
   private workspace = { files: [] as string[], folders: [] as string[] };
   private agents = { files: [] as string[], folders: [] as string[], seen: new Set<string>() };
+  /** Files at the top of a checkout that no agent has written yet. */
+  private awaited: string[] = [];
+  private checkouts: string[] = [];
   private matches: (path: string) => boolean = () => false;
   private due = { workspace: true, agents: true };
   private stamps?: string;
@@ -59,7 +62,11 @@ export class TranscriptWatcher {
   hint(path: string): void {
     const inWorkspace = isWithin(path, real(this.project.folder));
     if (this.workspace.files.includes(path) || this.agents.files.includes(path)) return this.schedule();
-    if (!inWorkspace && this.agents.seen.has(path)) return;
+    if (this.awaited.includes(path)) {
+      this.due.agents = true;
+      return this.schedule();
+    }
+    if (!inWorkspace && (this.agents.seen.has(path) || this.checkouts.includes(dirname(path)))) return;
     if (inWorkspace && !this.matches(path) && (this.watch.has(path) || !isFolder(path))) return;
     this.due[inWorkspace ? 'workspace' : 'agents'] = true;
     this.schedule();
@@ -96,6 +103,7 @@ export class TranscriptWatcher {
       real(project.folder),
       ...this.workspace.folders,
       ...this.agents.folders,
+      ...this.checkouts,
       ...files.map((file) => dirname(file)),
     ]);
     // A file made between the search of a folder and the start of its watch would be missed.
@@ -126,11 +134,18 @@ export class TranscriptWatcher {
     const { project } = this;
     const consent = mayReadAgentFolders(project);
     this.agents = { files: [], folders: [], seen: new Set() };
+    this.awaited = [];
+    this.checkouts = [];
     if (consent === false) return;
     const { found, seen } = await searchAgentFolders(project);
+    const repository = repositoryFor(project);
+    // A checkout can have a second name through a link, and each folder is watched under its real one.
+    const expected = checkoutFiles({ ...repository, roots: [...new Set(repository.roots.map(real))] });
+    this.awaited = expected.filter((path) => !found.some((each) => each.path === path));
+    this.checkouts = expected.map((path) => dirname(path));
     if (!consent && found.length) this.events.onUnasked?.(found);
     if (!consent) return;
-    const roots = await agentFolders(repositoryFor(project), project.machine);
+    const roots = await agentFolders(repository, project.machine);
     const recent = await Promise.all(roots.map(recentFolders));
     this.agents = { files: found.map(({ path }) => path), folders: recent.flat(), seen };
   }

@@ -185,6 +185,8 @@ const gptme: AgentStore = {
     })),
 };
 
+export const AIDER_HISTORY = '.aider.chat.history.md';
+
 const aider: AgentStore = {
   agent: 'Aider',
   places: (_machine, { roots }) =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { compareText, uniqueBy } from '../../text/collections';
-import { AGENT_STORES } from './agents';
+import { AGENT_STORES, AIDER_HISTORY } from './agents';
 import { filesUnder, isFolder, sizeOf } from './disk';
 import type { Machine, Origin, Place, Repository } from './place';
 
@@ -55,6 +55,11 @@ export async function agentFolders(repository: Repository, machine: Machine): Pr
     }
   }
   return [...folders];
+}
+
+/** Transcripts that can appear at the top of a checkout, which is too large to be watched with all below it. */
+export function checkoutFiles({ roots }: Repository): string[] {
+  return roots.map((root) => join(root, AIDER_HISTORY));
 }
 
 interface OwnedFile {
