@@ -16,6 +16,8 @@ export interface CountedSessions {
   sessions: CountedSession[];
   /** The id of the session that holds all of this one: its own, unless it went on under another. */
   heirOf(id: string): string;
+  /** The id of the session that started this subagent, through any others. A session's is its own. */
+  rootOf(id: string): string;
 }
 
 interface Copy {
@@ -64,12 +66,25 @@ export function countOnce(entries: [key: string, transcript: Transcript][]): Cou
       const { key, transcript } = copy;
       return { key, transcript, tally: withoutCalls(transcript.tally, transcript.marks ?? '', shared.get(copy) ?? []) };
     });
-  return { sessions, heirOf: (id) => heirs.get(id) ?? id };
+  const heirOf = (id: string): string => heirs.get(id) ?? id;
+  const starterOf = startersOf(copies.map(({ id }) => id));
+  return { sessions, heirOf, rootOf: (id) => heirOf(starterOf(id)) };
+}
+
+/** In Codex and OpenCode a subagent names only its parent, which may be a subagent too. */
+function startersOf(ids: string[]): (id: string) => string {
+  const parents = new Map(ids.map((id) => id.split('/')).flatMap(([parent, own]) => (own ? [[own, parent]] : [])));
+  return (id) => {
+    // A set is visited as it grows, and ends a cycle.
+    const line = new Set([rootSessionId(id)]);
+    for (const each of line) line.add(parents.get(each) ?? each);
+    return [...line].at(-1) ?? id;
+  };
 }
 
 /** Subagents count with the session that started them. */
-export function sessionTotal({ sessions, heirOf }: CountedSessions): number {
-  return new Set(sessions.map(({ transcript }) => heirOf(rootSessionId(transcript.header.id)))).size;
+export function sessionTotal({ sessions, rootOf }: CountedSessions): number {
+  return new Set(sessions.map(({ transcript }) => rootOf(transcript.header.id))).size;
 }
 
 /** For each copy, the positions of the calls that one before it in the list holds, and which one that is. */

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensurePrivateFolder, readState, writeState } from '../system/files';
 import { compareText, groupBy } from '../text/collections';
+import { eventFiles } from '../transcripts/eventFolder';
 import { DIGEST_VERSION, type Digest } from './digest';
 import type { Project } from './project';
 
@@ -35,7 +36,10 @@ export function loadHistory(project: Project): History {
 
 /** Throws if the file can't be reached. */
 export function fileStamp(path: string): { stamp: string; modified: string } {
-  const { size, mtime, mtimeMs, ino } = statSync(path);
+  const stats = statSync(path);
+  const { mtime, mtimeMs, ino } = stats;
+  // A folder's own time shows a new file, and not one that was still being written.
+  const size = stats.isDirectory() ? eventFiles(path).reduce((sum, file) => sum + file.size, 0) : stats.size;
   return { stamp: `${DIGEST_VERSION} ${size} ${mtimeMs} ${ino}`, modified: mtime.toISOString() };
 }
 

@@ -8,6 +8,7 @@ import { hashOf } from '../text/hash';
 import { causeOf, errorCode, isExpected, Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import type { Tip } from '../tips/tip';
+import { joinEvents } from '../transcripts/joinEvents';
 import { nameOfInput, type Input } from '../transcripts/source';
 import { countOnce, sessionTotal } from './copies';
 import { digest, digestLines, progressPath, type LineRange } from './digest';
@@ -152,10 +153,11 @@ async function readAll(
   const news = emptyHistory();
   const inputsRead: ReadInput[] = [];
   const unreadable: LearnReport['unreadable'] = [];
-  for (const [done, given] of [...new Set(inputs)].entries()) {
+  const joined = await joinEvents(inputs, (folder) => real(folder) in before.transcripts);
+  for (const [done, given] of joined.entries()) {
     signal?.throwIfAborted();
     const name = nameOfInput(given);
-    onProgress?.(done, inputs.length, name);
+    onProgress?.(done, joined.length, name);
     const input = typeof given === 'string' ? real(given) : given;
     const key = typeof input === 'string' ? input : `text:${hashOf(input.text)}/${redact(input.name)}`;
     let stamp = '';

@@ -1,12 +1,13 @@
 // What the history says about sessions: the list of them, and what keeps failing.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { outcomeOf, type SessionOutcome, type Tally } from '../learning/analysis/outcome';
 import type { Failure } from '../learning/observe';
 import { compareText, groupBy, uniqueBy } from '../text/collections';
 import { Problem } from '../text/problem';
 import { sessionCount, type Evidence, type Tip } from '../tips/tip';
-import { rootSessionId, type SessionHeader } from '../transcripts/session';
+import { eventFiles } from '../transcripts/eventFolder';
+import type { SessionHeader } from '../transcripts/session';
 import { countOnce } from './copies';
 import { distinctTranscripts, loadHistory, storedIds, type History, type Transcript } from './history';
 import type { Project } from './project';
@@ -47,7 +48,7 @@ export function listSessions(history: History, tips: Tip[]): SessionSummary[] {
     .sort((a, b) => compareText(b.date, a.date));
   const byId = new Map(sessions.map((session) => [session.id, session]));
   return sessions.filter((session) => {
-    const parent = byId.get(counted.heirOf(rootSessionId(session.id)));
+    const parent = byId.get(counted.rootOf(session.id));
     if (parent && parent !== session) parent.subagents.unshift(session);
     return !parent || parent === session;
   });
@@ -102,5 +103,7 @@ export async function locateEvidence(
   const path = [...copies, excerpted ?? ''].find((key) => isAbsolute(key) && existsSync(key));
   if (!path) throw new Problem(`The transcript of session ${session} is not on this machine. Agents delete old ones.`);
   const { readSession } = await import('../transcripts/read');
-  return { path, line: (await readSession(path)).steps.find(({ index }) => index === step)?.line ?? 1 };
+  const line = (await readSession(path)).steps.find(({ index }) => index === step)?.line ?? 1;
+  const event = statSync(path).isDirectory() ? eventFiles(path)[line - 1] : undefined;
+  return event ? { path: event.path, line: 1 } : { path, line };
 }

@@ -2,9 +2,10 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Problem } from '../text/problem';
+import { eventFiles, joined } from './eventFolder';
 import { MAX_LINE_BYTES, megabytes } from './limits';
 
-/** A transcript's path, or text with a name to show for it: a selection, or standard input. */
+/** The path of a transcript or of a folder of events, or text with a name to show for it: a selection, or standard input. */
 export type Input = string | { name: string; text: string };
 
 export function nameOfInput(input: Input): string {
@@ -37,6 +38,8 @@ export async function withSource<T>(input: Input, use: (source: Source) => T | P
   const file = openSync(input, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(file);
+    const events = stats.isDirectory() ? eventFiles(resolve(input)) : [];
+    if (events.length) return await use({ name: basename(input), path: resolve(input), ...joined(events) });
     if (!stats.isFile()) throw new Problem(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
     const read = (position: number, length: number, into?: Buffer): Buffer => {
       const wanted = Math.max(0, Math.min(length, stats.size - position));

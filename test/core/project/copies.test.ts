@@ -6,6 +6,7 @@ import { learn } from '../../../src/core/project/learn';
 import { failuresIn, listSessions } from '../../../src/core/project/sessions';
 import { readState, writeState } from '../../../src/core/system/files';
 import { chatRequest } from '../../fixtures/transcripts/editorAgents';
+import { codexRun } from '../../fixtures/transcripts/terminalAgents';
 import { jsonLines } from '../../support/folders';
 import { sandbox } from '../../support/project';
 import { fails, passes, startSession, story, wrongFlag } from '../../support/story';
@@ -70,6 +71,22 @@ describe('copies of a session', () => {
           [totals, rows(listed), rows(listed[0].subagents)],
           [[1, 8, 3], [['b', 5, 3]], [['a/x', 3, 0]]],
         ),
+    );
+  });
+
+  it('are one session with the subagents of their subagents', async () => {
+    const ids = [['a'], ['b', 'a'], ['c', 'b']];
+    const files = ids.map(([id, parent]) => {
+      const source = parent && { subagent: { thread_spawn: { parent_thread_id: parent } } };
+      return [
+        id,
+        jsonLines([{ type: 'session_meta', payload: { id, source } }, ...codexRun(id, 'shell', { command: 'ls' }, '')]),
+      ];
+    });
+    const { totals, listed } = await imported(files);
+    assert.deepEqual(
+      [totals[0], listed.length, listed[0].subagents.map(({ id }) => id).sort()],
+      [1, 1, ['a/b', 'b/c']],
     );
   });
 

@@ -10,11 +10,16 @@ import { remember, take } from './shared/recent';
 /** An observation names its action by the event's id, which starts again in each run. */
 type Actions = { id: string; index: number }[];
 
-const FORMAT = { format: 'openhands', agent: 'OpenHands' };
+const CONVERSATION_FOLDER = /\/([\da-f-]{32,36})\/events$/;
+const FORMAT = {
+  format: 'openhands',
+  agent: 'OpenHands',
+  idFromPath: (path: string): string | undefined => CONVERSATION_FOLDER.exec(path)?.[1],
+};
 const TOOL_ACTION = /^(?:run|run_ipython|read|write|edit|browse|browse_interactive|call_tool_mcp|delegate)$/;
 const STILL_RUNNING = -1;
 
-const isEvent = (record: JsonObject): boolean =>
+export const isEvent = (record: JsonObject): boolean =>
   'source' in record &&
   (/Event$|^UserRejectObservation$/.test(asString(record.kind)) ||
     (typeof record.action === 'string' && 'args' in record) ||
