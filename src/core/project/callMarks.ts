@@ -46,12 +46,38 @@ export function callNames(marks = ''): string[] {
   return names;
 }
 
-/** The tally without the marked calls at these positions. Waste, which depends on a call's surroundings, is left. */
-export function withoutCalls(tally: Tally, marks: string, positions: number[]): Tally {
-  const rest = { ...tally, calls: tally.calls - positions.length };
-  for (const position of positions) {
-    const bits = parseInt(marks.charAt(position * MARK_LENGTH + NAME_LENGTH), 16);
-    COUNTED.forEach(([field], bit) => (rest[field] -= (bits >> bit) & 1));
+export interface Marked {
+  tally: Tally;
+  marks?: string;
+}
+
+/** The tally without the marked calls at these positions. */
+export function withoutCalls({ tally, marks = '' }: Marked, positions: number[]): Tally {
+  return recounted(
+    tally,
+    positions.map((position) => markAt(marks, position)),
+    -1,
+  );
+}
+
+/** Adds the calls that only `part` has, if the marks of `whole` are complete enough to tell. */
+export function withPart(whole: Marked, { marks: partMarks = '' }: Marked): Marked {
+  const { tally, marks } = whole;
+  if (marks === undefined || marks.length >= MAX_MARKS * MARK_LENGTH) return whole;
+  const known = new Set(callNames(marks));
+  const added = callNames(partMarks).flatMap((name, position) => (known.has(name) ? [] : markAt(partMarks, position)));
+  return { tally: recounted(tally, added, 1), marks: marks + added.join('') };
+}
+
+const markAt = (marks: string, position: number): string =>
+  marks.slice(position * MARK_LENGTH, (position + 1) * MARK_LENGTH);
+
+/** Waste, which depends on a call's surroundings, is left as it is. */
+function recounted(tally: Tally, marks: string[], sign: 1 | -1): Tally {
+  const result = { ...tally, calls: tally.calls + sign * marks.length };
+  for (const mark of marks) {
+    const bits = parseInt(mark.charAt(NAME_LENGTH), 16);
+    COUNTED.forEach(([field], bit) => (result[field] += sign * ((bits >> bit) & 1)));
   }
-  return rest;
+  return result;
 }

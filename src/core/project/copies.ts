@@ -1,8 +1,8 @@
 // Resuming or forking a session can copy its history into a new file, under a new id. What is repeated counts once.
 import type { Tally } from '../learning/analysis/outcome';
-import { compareText, uniqueBy } from '../text/collections';
+import { compareText, groupBy } from '../text/collections';
 import { rootSessionId } from '../transcripts/session';
-import { callNames, withoutCalls } from './callMarks';
+import { callNames, withoutCalls, withPart, type Marked } from './callMarks';
 import type { Transcript } from './history';
 
 export interface CountedSession {
@@ -20,24 +20,28 @@ export interface CountedSessions {
   rootOf(id: string): string;
 }
 
-interface Copy {
+interface SessionFile extends Marked {
   key: string;
   transcript: Transcript;
   id: string;
+}
+
+interface Copy extends SessionFile {
   names: string[];
 }
 
 /** A subagent can start with its parent's history, and the calls are still the parent's. */
-const parentsFirst = (a: Copy, b: Copy): number => Number(a.id.includes('/')) - Number(b.id.includes('/'));
-const byName = (a: Copy, b: Copy): number => compareText(a.id, b.id) || compareText(a.key, b.key);
+const parentsFirst = (a: SessionFile, b: SessionFile): number =>
+  Number(a.id.includes('/')) - Number(b.id.includes('/'));
+const byName = (a: SessionFile, b: SessionFile): number => compareText(a.id, b.id) || compareText(a.key, b.key);
 
-const fullestFirst = (a: Copy, b: Copy): number =>
+const fullestFirst = (a: SessionFile, b: SessionFile): number =>
   parentsFirst(a, b) ||
-  b.transcript.tally.calls - a.transcript.tally.calls ||
+  b.tally.calls - a.tally.calls ||
   compareText(b.transcript.header.end ?? '', a.transcript.header.end ?? '') ||
   byName(a, b);
 
-const oldestFirst = (a: Copy, b: Copy): number =>
+const oldestFirst = (a: SessionFile, b: SessionFile): number =>
   parentsFirst(a, b) || compareText(a.transcript.header.start ?? '', b.transcript.header.start ?? '') || byName(a, b);
 
 /**
@@ -45,18 +49,20 @@ const oldestFirst = (a: Copy, b: Copy): number =>
  * the older has the calls that they share. The order of the entries makes no difference.
  */
 export function countOnce(entries: [key: string, transcript: Transcript][]): CountedSessions {
-  const all = entries.map(([key, transcript]): Copy => ({
-    key,
-    transcript,
-    id: transcript.header.id,
-    names: callNames(transcript.marks),
-  }));
-  const copies = uniqueBy(all.sort(fullestFirst), ({ id }) => id);
+  const files = entries.map(([key, transcript]): SessionFile => {
+    const { header, tally, marks } = transcript;
+    return { key, transcript, id: header.id, tally, marks };
+  });
+  // Files with one id are one session, which can have been saved in parts.
+  const copies = [...groupBy(files.sort(fullestFirst), ({ id }) => id).values()]
+    .map((parts) => parts.reduce((whole, part) => ({ ...whole, ...withPart(whole, part) })))
+    .map((file): Copy => ({ ...file, names: callNames(file.marks) }))
+    .sort(fullestFirst);
   const heirs = new Map<string, string>();
   const overlapping = new Set<Copy>();
   for (const { copy, repeated, holders } of repeatsIn(copies)) {
     const heir = holders.at(-1);
-    if (heir && repeated.length === copy.transcript.tally.calls) heirs.set(copy.id, heir.id);
+    if (heir && repeated.length === copy.tally.calls) heirs.set(copy.id, heir.id);
     else if (heir) for (const each of [copy, ...holders]) overlapping.add(each);
   }
   const shared = new Map(repeatsIn([...overlapping].sort(oldestFirst)).map(({ copy, repeated }) => [copy, repeated]));
@@ -64,7 +70,7 @@ export function countOnce(entries: [key: string, transcript: Transcript][]): Cou
     .filter(({ id }) => !heirs.has(id))
     .map((copy): CountedSession => {
       const { key, transcript } = copy;
-      return { key, transcript, tally: withoutCalls(transcript.tally, transcript.marks ?? '', shared.get(copy) ?? []) };
+      return { key, transcript, tally: withoutCalls(copy, shared.get(copy) ?? []) };
     });
   const heirOf = (id: string): string => heirs.get(id) ?? id;
   const starterOf = startersOf(copies.map(({ id }) => id));

@@ -211,6 +211,6 @@ function totalsOf(
     calls: counted.sessions.reduce((sum, { tally }) => sum + tally.calls, 0),
     failedCalls: counted.sessions.reduce((sum, { tally }) => sum + tally.failed, 0),
     outcome: only && sessions.length === 1 ? outcomeOf(only.tally) : undefined,
-    failures: recurringFailures(sessions).slice(0, REPORTED_FAILURES),
+    failures: recurringFailures(entries.map(([, transcript]) => transcript)).slice(0, REPORTED_FAILURES),
   };
 }

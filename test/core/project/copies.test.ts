@@ -59,6 +59,11 @@ describe('copies of a session', () => {
       ]);
     }));
 
+  it('add up when one id was saved in parts', () =>
+    inEveryOrder({ 'a.jsonl': past, 'b.jsonl': more, 'c.jsonl': more + other }, ({ totals, listed }) =>
+      assert.deepEqual([totals, rows(listed)], [[1, 6, 3], [[session.id, 6, 3]]]),
+    ));
+
   it('keep their subagents, even one that starts with the history of its parent', () => {
     const subagent = named('a', past + other + session.more(passes('id'), passes('date'))).replaceAll(
       '"cwd"',
