@@ -33,11 +33,14 @@ function markOf(call: Call): string {
 function shortHash(text: string): string {
   let [a, b] = [0x811c9dc5, 0x9e3779b9];
   for (let i = 0; i < text.length; i++) {
-    a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
+    a = Math.imul(a ^ (a >>> 13) ^ text.charCodeAt(i), 0xc2b2ae35);
     b = Math.imul(b ^ (b >>> 15) ^ text.charCodeAt(i), 0x85ebca6b);
   }
-  return ((a >>> 0) * 2 ** 18 + (b >>> 14)).toString(32).padStart(NAME_LENGTH, '0');
+  return digitsOf(a) + digitsOf(b);
 }
+
+/** The top 25 bits, which are the best mixed, as five digits. */
+const digitsOf = (hash: number): string => (hash >>> 7).toString(32).padStart(NAME_LENGTH / 2, '0');
 
 /** A name for each marked call, in order. It is the same in every file that holds the call. */
 export function callNames(marks = ''): string[] {

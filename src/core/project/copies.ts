@@ -15,9 +15,9 @@ export interface CountedSession {
 export interface CountedSessions {
   sessions: CountedSession[];
   /** The id of the session that holds all of this one: its own, unless it went on under another. */
-  heirOf(id: string): string;
+  heirOf: (id: string) => string;
   /** The id of the session that started this subagent, through any others. A session's is its own. */
-  rootOf(id: string): string;
+  rootOf: (id: string) => string;
 }
 
 interface SessionFile extends Marked {

@@ -85,8 +85,8 @@ async function stream(
   return cursor;
 }
 
-function play(source: Source, replay: Replay, log: SessionLog, { onProgress }: ReadOptions): Cursor | undefined {
-  replay.settle(log, () => onProgress?.(log));
+function play(source: Source, replay: Replay, log: SessionLog, options: ReadOptions): Cursor | undefined {
+  replay.settle(log, () => options.onProgress?.(log));
   const cursor = replay.offset === undefined ? undefined : cursorAt(source, replay.offset, structuredClone(log.state));
   replay.end(log);
   return cursor;

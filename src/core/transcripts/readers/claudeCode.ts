@@ -12,8 +12,8 @@ interface Usage {
   output: number;
 }
 
-/** The record's own `type`, where only scalars come before it. */
-const LEADING_TYPE = /^\{(?:"\w+":(?:"[^"]*"|[\w.]+),)*"type":"([\w-]+)"/;
+/** The record's own `type`, where only scalars come before it. An attachment has its content first. */
+const LEADING_TYPE = /^\{(?:"\w+":(?:"[^"]*"|[\w.]+),)*"(?:type":"([\w-]+)"|(attachment)":\{)/;
 const RESULT_COPY = Buffer.from(',"toolUseResult":');
 
 export const claudeCode: RecordReader = {
@@ -33,7 +33,8 @@ export const claudeCode: RecordReader = {
   // Half the bytes are bookkeeping, or the second copy of a result that `toolUseResult` holds.
   narrow(line) {
     const head = line.toString('latin1', 0, 600);
-    const type = LEADING_TYPE.exec(head)?.[1];
+    const found = LEADING_TYPE.exec(head);
+    const type = found?.[1] ?? found?.[2];
     if (type && type !== 'user' && type !== 'assistant') return undefined;
     const copy = type === 'user' && /"tool_(?:use_id|result)"/.test(head) ? line.indexOf(RESULT_COPY) : -1;
     return copy < 0 ? line.toString() : `${line.toString('utf8', 0, copy)}}`;

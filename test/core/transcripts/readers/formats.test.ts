@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readSession } from '../../../../src/core/transcripts/read';
+import { claudeCode } from '../../../../src/core/transcripts/readers/claudeCode';
 import { SAMPLES } from '../../../fixtures/transcripts/samples';
 import { INJECTED, told } from '../../../fixtures/transcripts/story';
 import { put, tempFolder } from '../../../support/folders';
@@ -20,6 +21,11 @@ describe('transcript formats', () => {
       assert.deepEqual(session.steps.map(told), steps);
     });
   }
+
+  it("does not parse Claude Code's attachments", () => {
+    const line = JSON.stringify({ parentUuid: null, attachment: { type: 'hook_success' }, type: 'attachment' });
+    assert.equal(claudeCode.narrow(Buffer.from(line)), undefined);
+  });
 
   it('sees a failed CI step in a log whose lines were padded', async () => {
     const { content, steps } = SAMPLES['GitHub Actions'];
