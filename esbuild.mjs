@@ -5,7 +5,12 @@ import { build, context } from 'esbuild';
 const ENTRIES = {
   extension: 'src/extension.ts',
   worker: 'src/vscode/worker/main.ts',
-  cli: 'src/cli/main.ts',
+  cli: 'src/start/cli.ts',
+  'cli-main': 'src/cli/main.ts',
+  hook: 'src/start/hook.ts',
+  'hook-main': 'src/agents/hooks/main.ts',
+  'hook-task': 'src/core/project/delivery/chooseForTask.ts',
+  chores: 'src/agents/hooks/chores.ts',
   // Node parses a whole file before it runs any of it, so each command is a bundle of only what it needs.
   ...Object.fromEntries(
     readdirSync('src/cli/commands').map((file) => [`cli-${file.replace('.ts', '')}`, `src/cli/commands/${file}`]),
@@ -46,6 +51,9 @@ const useOtherBundles = {
       path: `./cli-${path.split('/').at(-1)}.js`,
       external: true,
     }));
+    bundler.onResolve({ filter: /^\.\/chooseForTask$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: './hook-task.js', external: true } : undefined,
+    );
     bundler.onResolve({ filter: /^[a-z@]/ }, ({ path }) =>
       path in VENDORED ? { path: `./vendor/${VENDORED[path]}.js`, external: true } : undefined,
     );

@@ -5,9 +5,10 @@ import tseslint from 'typescript-eslint';
 /** Top to bottom. A folder imports only from the rows below its own. */
 const LAYERS = [
   ['vscode', 'cli'],
+  ['agents'],
   ['project'],
   ['learning'],
-  ['recall'],
+  ['recall', 'foresight'],
   ['evidence'],
   ['transcripts', 'tips', 'models'],
   ['system'],

@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [editor]`. It needs the shared corpus beside this checkout.
+// `npm run bench [reading] [commands] [hooks] [editor]`. It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { SHARED, tempFolder } from '../test/support/folders';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
+import { benchHooks } from './hooks';
 import { benchReading } from './reading';
 
 function histories() {
@@ -23,6 +24,10 @@ async function main() {
   const parts = {
     reading: () => benchReading(histories()),
     commands: () => [10, 1000, 10_000].forEach(benchCommands),
+    async hooks() {
+      const history = histories();
+      for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
+    },
     editor: () => benchEditor(histories()),
   };
   const wanted = process.argv.slice(2);

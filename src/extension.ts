@@ -1,10 +1,15 @@
 import type * as vscode from 'vscode';
+import { registerConnect } from './vscode/agents/connect';
+import { registerRuleFiles } from './vscode/agents/ruleFiles';
+import { registerAgentStatus } from './vscode/agents/status';
+import { registerChatTools } from './vscode/agents/tools';
 import { registerContrast } from './vscode/contrast';
 import { registerCopyInjection } from './vscode/copyInjection';
 import { registerDiagnostics } from './vscode/diagnostics';
 import { registerExtract } from './vscode/extract';
 import { registerAnyChat } from './vscode/models/anyChat';
 import { registerModelSetUp } from './vscode/models/setUp';
+import { registerPreviews } from './vscode/preview';
 import { openProjects } from './vscode/projects';
 import { registerSample } from './vscode/sample';
 import { registerSearch } from './vscode/search';
@@ -23,6 +28,11 @@ export function activate(context: vscode.ExtensionContext): void {
   registerNewTip(context, projects);
   registerSearch(context, projects);
   registerCopyInjection(context, projects);
+  registerConnect(context, projects);
+  registerAgentStatus(context, projects);
+  registerChatTools(context, projects);
+  registerRuleFiles(context, projects);
+  registerPreviews(context);
   registerExtract(context, projects);
   registerTranscriptWatcher(context, projects);
   registerSessionBrowser(context, projects);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { describeError, errorCode, isExpected } from '../core/text/problem';
 import { warn } from './output';
 import { buildProgram } from './program';

@@ -20,6 +20,7 @@ export function buildProgram(): Command {
     );
   addLearning(program.commandsGroup('Learn:'));
   addRecall(program.commandsGroup('Recall:'));
+  addDelivery(program.commandsGroup('Deliver to agents:'));
   addCuration(program.commandsGroup('Look after tips:'));
   addUpkeep(program.commandsGroup('Look after the store:'));
   return program;
@@ -132,6 +133,41 @@ function addRecall(program: Command): void {
     .argument('<id>')
     .option(...JSON_OUTPUT)
     .action(action(() => import('./commands/show')));
+}
+
+function addDelivery(program: Command): void {
+  const AGENT = ['<agent>', 'claude-code, codex, gemini, copilot or cursor'] as const;
+  program
+    .command('connect')
+    .description("put hooks in an agent's settings, so that it gets tips by itself")
+    .argument(...AGENT)
+    .option('--yes', 'do not ask after showing the change')
+    .option(...DRY_RUN)
+    .option('--session-tokens <n>', 'the most tokens that one session gets, besides its briefings')
+    .action(action(() => import('./commands/connect')));
+  program
+    .command('disconnect')
+    .description('take those hooks out again')
+    .argument(...AGENT)
+    .action(action(() => import('./commands/disconnect')));
+  program
+    .command('doctor')
+    .description('show what is connected, what was delivered, and whether it arrived')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/doctor')));
+  program
+    .command('mcp')
+    .description('serve the tips over MCP, on standard input and output')
+    .action(action(() => import('./commands/mcp')));
+  program
+    .command('export')
+    .description('write tips into a rule file or a skill')
+    .argument('<target>', 'agents (AGENTS.md), claude, copilot, cursor, skill or claude-skill')
+    .argument('[ids...]', 'by default, the tips likeliest to be needed')
+    .option('--max-tokens <n>', 'a hard limit, in o200k tokens', '500')
+    .option('--remove', 'take the tips out of that file')
+    .option(...DRY_RUN)
+    .action(action(() => import('./commands/export')));
 }
 
 function addCuration(program: Command): void {

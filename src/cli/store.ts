@@ -43,6 +43,11 @@ export function positive(text: string): number | undefined {
   return value > 0 ? value : undefined;
 }
 
+export function wholeNumber(name: string, text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new Problem(`${name} must be a whole number; found "${text}".`);
+  return Number(text);
+}
+
 export function tipText(tip: Tip, score?: number, why?: string): string {
   const fields = {
     score: score?.toFixed(3),

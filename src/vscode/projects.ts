@@ -75,14 +75,19 @@ export class Projects implements vscode.Disposable {
     }
   }
 
-  /** The project that holds this file, or the active one; the user is asked if that leaves several. */
-  async choose(uri = vscode.window.activeTextEditor?.document.uri): Promise<OpenProject> {
-    await this.ready;
+  /** The project that holds this file, or the active one. */
+  holding(uri = vscode.window.activeTextEditor?.document.uri): OpenProject | undefined {
     const holds = ({ uri: folder }: OpenProject): boolean =>
       uri?.scheme === 'file' && !/^\.\.|^[A-Za-z]:/.test(relative(folder.fsPath, uri.fsPath));
+    return this.folders.filter(holds).sort((a, b) => b.uri.fsPath.length - a.uri.fsPath.length)[0];
+  }
+
+  /** The same; where there is none, the only project, or the one that the user picks. */
+  async choose(uri?: vscode.Uri): Promise<OpenProject> {
+    await this.ready;
     const [first, ...others] = this.all;
     if (!first) throw new Problem('Open a folder first: tips belong to a project.');
-    const holder = this.folders.filter(holds).sort((a, b) => b.uri.fsPath.length - a.uri.fsPath.length)[0];
+    const holder = this.holding(uri);
     if (holder || !others.length) return holder ?? first;
     const picked = await vscode.window.showQuickPick(
       this.all.map((open) => ({ label: open.name, open })),

@@ -45,14 +45,21 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
     }
   };
 
-  const watch = async (open: OpenProject): Promise<void> => {
+  const watch = async (open: OpenProject, budgetChanged = false): Promise<void> => {
     watches.get(open)?.cancel();
     if (open.isSample || !vscode.workspace.isTrusted) return;
     const stop = new vscode.CancellationTokenSource();
     watches.set(open, stop);
     open.closed.token.onCancellationRequested(() => stop.cancel());
     const configured = settings(open.uri);
-    await core.call('writeSettings', open.project, { transcriptGlobs: configured.get<string[]>('transcriptGlobs') });
+    // A budget that was set in a terminal stands until one is set here.
+    const { globalValue, workspaceValue, workspaceFolderValue } = configured.inspect<number>('sessionTokens') ?? {};
+    const sessionTokens = workspaceFolderValue ?? workspaceValue ?? globalValue;
+    await core.call('writeSettings', open.project, {
+      transcriptGlobs: configured.get<string[]>('transcriptGlobs'),
+      learnInBackground: configured.get<boolean>('learnInBackground'),
+      ...((sessionTokens !== undefined || budgetChanged) && { sessionTokens: configured.get<number>('sessionTokens') }),
+    });
     if (stop.token.isCancellationRequested || !configured.get('learnInBackground')) return;
     // The core watches the folders it knows. The editor also sees new ones, anywhere in the workspace.
     const created = vscode.workspace.createFileSystemWatcher(
@@ -82,10 +89,9 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
     projects.onDidOpen(start),
     vscode.workspace.onDidGrantWorkspaceTrust(() => projects.folders.forEach(start)),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (
-        ['transcriptGlobs', 'learnInBackground'].some((name) => change.affectsConfiguration(`trajectoryTips.${name}`))
-      )
-        projects.folders.forEach(start);
+      const affects = (name: string): boolean => change.affectsConfiguration(`trajectoryTips.${name}`);
+      if (!['transcriptGlobs', 'learnInBackground', 'sessionTokens'].some(affects)) return;
+      for (const open of projects.folders) watch(open, affects('sessionTokens')).catch(logError);
     }),
   );
 

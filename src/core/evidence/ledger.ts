@@ -1,9 +1,7 @@
 // What this user's machine knows about a store and can't rebuild. It is only ever appended to.
-import { appendFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { ensurePrivateFolder, newerFormat, readIfPresent } from '../system/files';
-import { isObject, parseJson } from '../text/json';
-import { mergeEvidence, type Evidence, type Status } from '../tips/tip';
+import { appendToJournal, readJournal } from '../system/journal';
+import { sumEffectiveness, withVerdict, type Verdict } from '../tips/effectiveness';
+import { mergeEvidence, type Effectiveness, type Evidence, type Status } from '../tips/tip';
 
 const LEDGER_VERSION = 1;
 
@@ -15,6 +13,8 @@ export type LedgerEvent =
   /** What the tip calls a mistake was seen to work on `date`. */
   | { type: 'contradicted'; fingerprint: string; date: string }
   | { type: 'approved'; fingerprint: string; wording: string }
+  /** An agent's own word on a tip that it was given. */
+  | { type: 'reported'; fingerprint: string; agent: string; verdict: Verdict; at?: string }
   | { type: 'dismissed' | 'restored'; fingerprint: string }
   /** A model has read this session up to `step`, when its file had this stamp. */
   | { type: 'modelled'; session: string; stamp: string; step: number }
@@ -35,6 +35,7 @@ export interface Lesson {
   evidence: Evidence[];
   contradiction?: { date: string; overruled: boolean };
   dismissed: boolean;
+  reported?: Effectiveness;
 }
 
 export interface Ledger {
@@ -48,11 +49,8 @@ export interface Ledger {
 }
 
 export function appendToLedger(path: string, events: LedgerEvent[], now: Date): void {
-  if (!events.length) return;
-  ensurePrivateFolder(dirname(path));
-  const lines = events.map((event) => JSON.stringify({ version: LEDGER_VERSION, at: now, ...event }));
-  // The opening line break parts these events from half a line that a killed writer may have left.
-  appendFileSync(path, `\n${lines.join('\n')}`, { flush: true, mode: 0o600 });
+  const records = events.map((event) => ({ at: now, ...event }));
+  appendToJournal(path, LEDGER_VERSION, records, { flush: true });
 }
 
 export function readLedger(path: string): Ledger {
@@ -63,12 +61,7 @@ export function readLedger(path: string): Ledger {
     modelled: new Map(),
     merges: [],
   };
-  for (const line of readIfPresent(path)?.split('\n') ?? []) {
-    const event = line && parseJson(line);
-    if (!isObject(event)) continue;
-    if (Number(event.version) > LEDGER_VERSION) throw newerFormat(path);
-    apply(ledger, event as LedgerEvent);
-  }
+  for (const event of readJournal<LedgerEvent>(path, LEDGER_VERSION)) apply(ledger, event);
   return ledger;
 }
 
@@ -93,6 +86,9 @@ function apply(ledger: Ledger, event: LedgerEvent): void {
     case 'approved':
       ledger.approved.add(event.wording);
       if (lesson.contradiction) lesson.contradiction.overruled = true;
+      break;
+    case 'reported':
+      lesson.reported = withVerdict(lesson.reported ?? sumEffectiveness([]), event.verdict, new Date(event.at ?? 0));
       break;
     case 'dismissed':
     case 'restored':

@@ -1,5 +1,5 @@
 // What a shell command is for.
-import { flagsOf, isViewer, textOf, type Stage } from '../text/shell';
+import { doesWork, flagsOf, isMultiline, isViewer, textOf, type Stage } from '../text/shell';
 import type { Call } from '../transcripts/session';
 import { perCall, stagesIn } from './moment';
 
@@ -56,11 +56,6 @@ export function hasFallback(call: Call): boolean {
   return call.command?.includes('||') ?? false;
 }
 
-/** It does something, as opposed to moving about and showing things. */
-export function doesWork(stage: Stage): boolean {
-  return !isViewer(stage) && !/^(?:export|set|source|command|test|\[|Set-Location)$/.test(stage.program);
-}
-
 export const workIn = perCall((call) => stagesIn(call).filter(doesWork));
 
 export function changesFiles(call: Call): boolean {
@@ -77,10 +72,6 @@ export function changesFiles(call: Call): boolean {
 
 export function sameCommand(a: Stage, b: Stage): boolean {
   return textOf(a) === textOf(b);
-}
-
-export function isMultiline(stage: Stage): boolean {
-  return stage.args.some((arg) => arg.includes('\n'));
 }
 
 /**

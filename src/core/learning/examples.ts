@@ -1,4 +1,5 @@
 // Commands and errors as a tip shows them: without what was true of one run or one machine only.
+import { slashed, withinProject } from '../text/paths';
 import { oneLine } from '../text/phrases';
 import type { Stage } from '../text/shell';
 import type { Match } from '../tips/tip';
@@ -6,24 +7,6 @@ import type { Match } from '../tips/tip';
 const ABSOLUTE_PATH = /(?<![\w.:/~\\…)}*-])(?:[A-Za-z]:[\\/]|\/(?=[\w.@-]+\/))[^\s"'`:;,()|&<>]*/g;
 const HOME = /^(?:[a-z]:|\/mnt\/[a-z])?\/(?:(?:Users|home)\/[^/]+|root)(?=\/|$)/i;
 const SYSTEM = /^\/(?:usr|bin|etc|opt|dev|proc|var\/(?:run|lib|log))\//;
-
-/** One spelling for `D:\app`, `D:/app` and Git Bash's `/d/app`. */
-export function slashed(path: string): string {
-  return path
-    .replaceAll('\\', '/')
-    .replace(
-      /^\/([a-z])(?=\/)|^([A-Za-z]):/,
-      (_, bash?: string, drive?: string) => `${(bash ?? drive ?? '').toLowerCase()}:`,
-    )
-    .replace(/(?<=.)\/+$/, '');
-}
-
-/** The path from the top of the project, or undefined for one outside it. Worktrees kept inside count as the top. */
-export function withinProject(path: string, root: string | undefined): string | undefined {
-  const [inner, top] = [slashed(path), slashed(root ?? '')];
-  if (!top || !`${inner}/`.startsWith(`${top}/`)) return undefined;
-  return inner.slice(top.length + 1).replace(/^(?:\.\w+\/)?\.?worktrees\/[^/]+\/?/, '') || '.';
-}
 
 /** Text with no path of the machine that it came from. */
 export function portable(text: string, root: string | undefined): string {

@@ -1,7 +1,7 @@
 // Nineteen calls in twenty work, and all that is asked of those is which programs they ran, with which flags. Without
 // their operands most are repeats, so each shape is parsed only once.
-import { stagesOf } from '../text/shell';
-import { doesWork, formsOf, isCheck, purposeOf } from './commands';
+import { doesWork, stagesOf } from '../text/shell';
+import { formsOf, isCheck, purposeOf } from './commands';
 import { perCall } from './moment';
 
 export interface Outline {

@@ -125,6 +125,8 @@ function withLedger(listed: Listed, ledger: Ledger): Listed {
       effectiveness: sumEffectiveness(copies.map(({ effectiveness }) => effectiveness)),
     });
   }
+  if (lesson?.reported)
+    listed.overlay({ effectiveness: sumEffectiveness([listed.tip.effectiveness, lesson.reported]) });
   if (status !== 'active') return listed;
   const contradiction = lesson?.contradiction;
   // A file can come with a clone and say `active`, so a risky tip needs this user's own approval of these words.

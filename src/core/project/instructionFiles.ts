@@ -4,6 +4,7 @@ import { linesToBlame, type InstructionLine } from '../learning/instructions';
 import { readIfPresent } from '../system/files';
 import { count } from '../text/phrases';
 import { sessionCount, type Tip } from '../tips/tip';
+import { BLOCK_END, BLOCK_START } from '../transcripts/content';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
 
@@ -37,7 +38,19 @@ export function readInstructions({ checkout: { top } }: Project): InstructionLin
   );
   return [...paths]
     .filter((path) => isWithin(path, top) && statSync(path).isFile() && statSync(path).size <= MAX_BYTES)
-    .flatMap((path) => (readIfPresent(path) ?? '').split(/\r?\n/).map((text, i) => ({ path, line: i + 1, text })));
+    .flatMap((path) =>
+      withoutOurBlock(readIfPresent(path) ?? '')
+        .split(/\r?\n/)
+        .map((text, i) => ({ path, line: i + 1, text })),
+    );
+}
+
+/** Our own exported tips are not the project's instructions. The lines keep their numbers. */
+function withoutOurBlock(text: string): string {
+  const [start, end] = [text.indexOf(BLOCK_START), text.indexOf(BLOCK_END)];
+  return start < 0 || end < start
+    ? text
+    : text.slice(0, start) + text.slice(start, end).replace(/[^\n]/g, '') + text.slice(end);
 }
 
 export interface Misleading extends InstructionLine {

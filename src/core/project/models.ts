@@ -85,6 +85,13 @@ export function openModels(project: Project, editor?: EditorAccess): Models {
   };
 }
 
+/** For a process that an agent started. It inherits the agent's API keys, which are no leave to use a provider. */
+export function unaskedModels(project: Project): Models {
+  const chosen = readUserSettings(project).provider;
+  const env = chosen && chosen !== 'editor' ? project.machine.env : {};
+  return openModels({ ...project, machine: { ...project.machine, env } });
+}
+
 const variableOf = (provider: Endpoint['provider']): string =>
   provider === 'compatible' ? 'TIPS_API_KEY' : HOSTED[provider].variable;
 

@@ -5,10 +5,12 @@ import { ensurePrivateFolder, readIfPresent } from '../system/files';
 import { asObject, parseJson } from '../text/json';
 import type { Project } from './project';
 
-/** One citation a line. */
-const seenPath = (project: Project): string => join(project.state, 'seen-1.txt');
+type Place = Pick<Project, 'checkout' | 'state'>;
 
-function isThere({ checkout }: Project, citation: string): boolean {
+/** One citation a line. */
+const seenPath = (project: Place): string => join(project.state, 'seen-1.txt');
+
+function isThere({ checkout }: Place, citation: string): boolean {
   const [file = '', script] = citation.split('#');
   const path = join(checkout.top, file);
   if (!script) return existsSync(path);
@@ -17,7 +19,7 @@ function isThere({ checkout }: Project, citation: string): boolean {
   return new RegExp(`^(?:[\\w.-]+ +)*@?${script}(?: [^:\\n]*)?:`, 'm').test(text);
 }
 
-function readSeen(project: Project): Set<string> {
+function readSeen(project: Place): Set<string> {
   return new Set(readIfPresent(seenPath(project))?.split('\n'));
 }
 
@@ -34,7 +36,7 @@ export function noteSeen(
 }
 
 /** Gives a function that names what a tip's citations have lost, if anything. */
-export function outdatedCheck(project: Project): (citations?: string[]) => string | undefined {
+export function outdatedCheck(project: Place): (citations?: string[]) => string | undefined {
   let seen: Set<string> | undefined;
   return (citations = []) => {
     const gone = citations.find(

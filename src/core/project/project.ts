@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { readIfPresent } from '../system/files';
+import { homeOf } from '../system/home';
 import { hashOf } from '../text/hash';
 import { listTipFiles } from '../tips/files';
 import type { Machine } from '../transcripts/discovery';
@@ -30,10 +30,10 @@ function thisMachine(): Machine {
 
 export function openProject(folder: string, machine: Machine = thisMachine()): Project {
   const checkout = checkoutAt(real(folder), machine.home);
-  const { TIPS_DIR, TIPS_HOME } = machine.env;
+  const { TIPS_DIR } = machine.env;
   const named = TIPS_DIR ? real(resolve(real(folder), TIPS_DIR)) : undefined;
   const mainStore = named ?? storeIn(checkout.main);
-  const home = TIPS_HOME ? resolve(folder, TIPS_HOME) : envPaths('trajectory-tips', { suffix: '' }).data;
+  const home = homeOf(folder, machine.env);
   return {
     folder,
     checkout,

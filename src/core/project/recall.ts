@@ -1,4 +1,4 @@
-import { DEFAULT_BUDGET, fillBlock, piecesOf, renderBlock, type Entry } from '../recall/block';
+import { DEFAULT_BUDGET, fillBlock, piecesOf, renderBlock, sizeOfBlock, type Entry } from '../recall/block';
 import { explain } from '../recall/explain';
 import { profileOf, relationOf, wordLikeness } from '../recall/likeness';
 import { habits, rank, textsOf, type Query, type Ranked } from '../recall/rank';
@@ -103,6 +103,8 @@ function firstCurrent(project: Project, ranked: Ranked<Listed>[], limit: number)
 export interface Block extends Omit<Found, 'results'> {
   text: string;
   entries: Entry[];
+  /** Its size, where that had to be counted or was asked for. */
+  tokens?: number;
   /** Tips that apply and did not fit the budget. */
   left: Entry[];
   /** By id: why each of those tips applies. */
@@ -126,7 +128,7 @@ export async function composeBlock(
   project: Project,
   catalog: Catalog,
   query: Query,
-  { budget = DEFAULT_BUDGET, ...options }: RecallOptions & { budget?: number } = {},
+  { budget = DEFAULT_BUDGET, counted, ...options }: RecallOptions & { budget?: number; counted?: boolean } = {},
 ): Promise<Block> {
   const now = new Date();
   const { results, ...how } = await searchTips(project, catalog, query, { ...options, top: 2 * MAX_RELEVANT });
@@ -145,7 +147,7 @@ export async function composeBlock(
 
   const all = fillBlock(always, relevant, Infinity, () => 0, now);
   // No token is shorter than a byte, so a block with few enough bytes fits without being counted.
-  const fits = Buffer.byteLength(renderBlock(all, now)) <= budget;
+  const fits = !counted && Buffer.byteLength(renderBlock(all, now)) <= budget;
   const everything = (): string[] =>
     piecesOf(
       catalog.tips.map(({ tip }) => tip),
@@ -159,6 +161,7 @@ export async function composeBlock(
     ...how,
     text: renderBlock(entries, now),
     entries,
+    tokens: counter && sizeOfBlock(entries, counter, now),
     left: all.filter(({ tip }) => !entries.some((entry) => entry.tip === tip)),
     why: Object.fromEntries(all.map(({ tip }) => [tip.id, reasonsFor(tip)])),
   };

@@ -1,5 +1,5 @@
 // Git's layout, read from its files: starting git would cost more than most commands take.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { readIfPresent } from '../system/files';
 import type { Repository } from '../transcripts/discovery';
@@ -24,6 +24,12 @@ export function real(path: string): string {
 export function isWithin(path: string, folder: string): boolean {
   const rest = relative(folder, path);
   return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
+}
+
+/** Whether writing to this path, which need not exist yet, would write inside the folder. Links are followed. */
+export function staysWithin(path: string, folder: string): boolean {
+  if (existsSync(path)) return isWithin(real(path), folder);
+  return !lstatSync(path, { throwIfNoEntry: false }) && staysWithin(dirname(path), folder);
 }
 
 /** A repository of dotfiles in the home folder does not make every folder below it one project. */

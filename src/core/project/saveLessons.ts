@@ -131,7 +131,7 @@ async function plan(project: Project, catalog: Catalog, candidates: Candidate[],
     )
       skip('it was dismissed');
     else if (alreadySaid(advice, instructions)) skip("the project's instruction files already say it");
-    else if (!options.asked && evidence.every(({ id }) => lesson?.used.has(id))) skip('its tip was deleted');
+    else if (!options.asked && lesson && evidence.every(({ id }) => lesson.used.has(id))) skip('its tip was deleted');
     else if (!planned.has(contentKey(advice.content))) {
       planned.add(contentKey(advice.content));
       create(project, candidate, options, result);

@@ -6,6 +6,10 @@ import type { Project } from './project';
 export interface Settings {
   /** Transcript files in the workspace, relative to its folder. */
   transcriptGlobs: string[];
+  /** Whether hooks learn from the sessions that they see. */
+  learnInBackground: boolean;
+  /** The most tokens that hooks give one session, besides its briefings. */
+  sessionTokens: number;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -15,6 +19,8 @@ const DEFAULT_SETTINGS: Settings = {
     '**/*.trajectory.*',
     '**/*.{traj,traj.json}',
   ],
+  learnInBackground: true,
+  sessionTokens: 1500,
 };
 
 const SETTINGS_VERSION = 1;

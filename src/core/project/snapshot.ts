@@ -1,6 +1,6 @@
 // The tip files, parsed. The YAML is the truth: each file is checked against its stamp on every load.
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { stampOf } from '../system/files';
 import { hashOf } from '../text/hash';
 import { errorCode } from '../text/problem';
 import { listTipFiles, readTipFile } from '../tips/files';
@@ -61,12 +61,6 @@ function byPath(files: TipFile[]): Map<string, TipFile> {
   const map = new Map<string, TipFile>();
   for (const file of files) map.set(file.path, file);
   return map;
-}
-
-/** The change time moves on any write. The size and the inode tell apart two writes within one tick of the clock. */
-function stampOf(path: string): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? stats.ctimeMs + stats.size * 1e7 + (stats.ino % 9973) * 1e3 : 0;
 }
 
 async function parse(path: string, stamp: number): Promise<TipFile> {

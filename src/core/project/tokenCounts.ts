@@ -6,6 +6,9 @@ import { hashOf } from '../text/hash';
 import { errorCode } from '../text/problem';
 import type { Project } from './project';
 
+/** Up to this many texts, searching the file for each is quicker than splitting it. */
+const FEW = 100;
+
 /**
  * A counter for the `wanted` texts. If one of them is new, all of `everything` is counted while the tokenizer is
  * loaded, so that the next task finds its tips counted too.
@@ -17,19 +20,24 @@ export async function cachedCounter(
 ): Promise<TokenCounter> {
   const path = join(project.state, 'cache', 'o200k-counts-1');
   const saved = readIfPresent(path) ?? '';
-  const counts = new Map(wanted.map((text) => [text, new RegExp(`${hashOf(text)} (\\d+)\n`).exec(saved)?.[1]]));
-  if (![...counts.values()].includes(undefined)) return (text) => Number(counts.get(text));
+  const all = (): Map<string, string> => new Map(saved.split('\n').map((line) => line.split(' ') as [string, string]));
+  const known = wanted.length > FEW ? all() : undefined;
+  const lookUp = (key: string): string | undefined =>
+    known ? known.get(key) : new RegExp(`${key} (\\d+)\n`).exec(saved)?.[1];
+  const counts = new Map(wanted.map((text) => [text, lookUp(hashOf(text))]));
+  const counter = (text: string): number => Number(counts.get(text));
+  if (![...counts.values()].includes(undefined)) return counter;
 
-  const countTokens = await tokenCounter();
-  const known = new Map(saved.split('\n').map((line) => line.split(' ') as [string, string]));
+  const [countTokens, before] = [await tokenCounter(), known ?? all()];
   const lines = [...new Set([...wanted, ...everything()])].map((text) => {
     const key = hashOf(text);
-    return `${key} ${known.get(key) ?? countTokens(text)}\n`;
+    counts.set(text, before.get(key) ?? String(countTokens(text)));
+    return `${key} ${counts.get(text)}\n`;
   });
   try {
     writeCache(path, lines.join(''));
   } catch (error) {
     if (!errorCode(error)) throw error;
   }
-  return countTokens;
+  return counter;
 }

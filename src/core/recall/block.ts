@@ -62,6 +62,10 @@ export function renderBlock(entries: readonly Entry[], now: Date): string {
   return layOut(entries, now).join('');
 }
 
+export function sizeOfBlock(entries: readonly Entry[], countTokens: TokenCounter, now: Date): number {
+  return layOut(entries, now).reduce((sum, piece) => sum + countTokens(piece), 0);
+}
+
 /** Every text that `fillBlock` may ask to have counted, for these tips. */
 export function piecesOf(tips: readonly Tip[], now: Date): string[] {
   const forms = tips.flatMap((tip) => [fullText(tip, now), lineOf(tip)]);
@@ -82,7 +86,7 @@ export function fillBlock(
   let entries: Entry[] = [];
   const offer = (entry: Entry, limit: number): void => {
     const next = [...entries.filter(({ tip }) => tip !== entry.tip), entry];
-    if (layOut(next, now).reduce((sum, piece) => sum + countTokens(piece), 0) <= limit) entries = next;
+    if (sizeOfBlock(next, countTokens, now) <= limit) entries = next;
   };
   for (const tip of habits) offer({ tip, form: 'always' }, relevant.length ? budget * ALWAYS_SHARE : budget);
   const isIn = (tip: Tip): boolean => entries.some((entry) => entry.tip === tip);

@@ -36,6 +36,21 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
+/** For a file that may be written back, where a wrong guess at its encoding would damage it. */
+export function readUtf8(path: string, { keepMark = false } = {}): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepMark }).decode(readFileSync(path));
+  } catch (error) {
+    throw error instanceof TypeError ? new Problem('the file is not UTF-8 text; save it as UTF-8') : error;
+  }
+}
+
+/** The change time moves on any write. The size and the inode tell apart two writes within one tick of the clock. */
+export function stampOf(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? stats.ctimeMs + stats.size * 1e7 + (stats.ino % 9973) * 1e3 : 0;
+}
+
 /** One of our own JSON files. A missing, damaged or older one reads as undefined; a newer one is refused. */
 export function readState<T>(path: string, version: number): T | undefined {
   const { version: found, data } = asObject(parseJson(readIfPresent(path) ?? ''));

@@ -44,3 +44,16 @@ export function sentences(text: string): string[] {
     .map((sentence) => sentence.trim())
     .filter(Boolean);
 }
+
+const UNITS = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+/** "just now", "5 minutes ago". */
+export function ago(time: string, now: Date): string {
+  const passed = now.getTime() - Date.parse(time);
+  const [unit, length] = UNITS.find(([, each]) => passed >= each) ?? [];
+  return unit ? `${count(Math.floor(passed / length), unit)} ago` : 'just now';
+}

@@ -98,6 +98,15 @@ export function isViewer(stage: Stage): boolean {
   return VIEWERS.test(stage.name);
 }
 
+/** It does something, as opposed to moving about and showing things. */
+export function doesWork(stage: Stage): boolean {
+  return !isViewer(stage) && !/^(?:export|set|source|command|test|\[|Set-Location)$/.test(stage.program);
+}
+
+export function isMultiline(stage: Stage): boolean {
+  return stage.args.some((arg) => arg.includes('\n'));
+}
+
 /** An argument vector as one command line. `bash -lc SCRIPT` is its script. */
 export function commandLineOf(argv: readonly string[]): string {
   const [program = '', flag = '', script] = argv;

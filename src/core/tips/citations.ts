@@ -16,3 +16,10 @@ export function citationsOf({ content, trigger, steps, match }: Advice): string[
   const paths = [...text.matchAll(PATH)].map(([, path = '']) => path).filter((path) => !GENERATED.test(path));
   return [...new Set([...scripts, ...paths])];
 }
+
+/** The files and folders of the project that a tip is about, given its citations. */
+export function pathsOf({ match }: Advice, citations: string[] = []): string[] {
+  // With a folder, a match's paths are what the shell is given there, and no place in the project.
+  const matched = match?.folder ? [] : (match?.paths ?? []);
+  return [...new Set([...matched, ...citations.filter((citation) => !citation.includes('#'))])];
+}

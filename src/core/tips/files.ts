@@ -1,7 +1,7 @@
 // The tip files of one folder. Callers that write hold the store's lock.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { writeAtomically } from '../system/files';
+import { readUtf8, writeAtomically } from '../system/files';
 import { causeOf, errorCode, Problem } from '../text/problem';
 import type { Tip } from './tip';
 import type { Parsed } from './yamlFormat';
@@ -43,11 +43,7 @@ export async function readTipFile(path: string): Promise<Parsed> {
 
 function readText(path: string): string {
   if (lstatSync(path).size > MAX_FILE_BYTES) throw new Problem(`the file is over ${MAX_FILE_BYTES / 1024} KB`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    throw error instanceof TypeError ? new Problem('the file is not UTF-8 text; save it as UTF-8') : error;
-  }
+  return readUtf8(path);
 }
 
 export function ensureFolder(folder: string): void {

@@ -41,12 +41,15 @@ export function actionOf(tool: string, input?: unknown): Action {
 
 const INJECTED_TAGS =
   'system[-_]reminder|hook_context|(?:Pre|Post)ToolUse-context|environment_(?:context|details)|user_instructions|' +
-  'trajectory-tips-request|session_context|task-notification|teammate-message|turn_aborted|subagent_notification|system_notification|ide_\\w+|' +
+  'trajectory-tips-request|session_context|state_snapshot|task-notification|teammate-message|turn_aborted|subagent_notification|system_notification|ide_\\w+|' +
   '(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|user-prompt-submit-hook';
 const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
 
 /** The heading of our own block. Tips must never be learnt from tips. */
 export const OWN_HEADING = 'Relevant Learnings from Past Executions';
+/** These two lines enclose the block in a rule file. */
+export const BLOCK_START = '<!-- trajectory-tips:start -->';
+export const BLOCK_END = '<!-- trajectory-tips:end -->';
 const OWN_BLOCK = new RegExp(
   `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|For this task|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
   'g',

@@ -22,6 +22,7 @@ import { writeSettings } from '../../core/project/settings';
 import { changeUserSettings, chooseModel } from '../../core/project/userSettings';
 import { watchStore } from '../../core/project/watchStore';
 import type { Query } from '../../core/recall/rank';
+import { agentMethods } from './agentMethods';
 import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
 import { learningMethods } from './learningMethods';
 import type { Job, Progress } from './protocol';
@@ -29,6 +30,7 @@ import { browse, overview, sessionsOverview, shownCatalog, tipDetails } from './
 
 export const methods = {
   ...learningMethods,
+  ...agentMethods,
   ...{ openProject, writeSettings, overview, browse, tipDetails, sessionsOverview, locateEvidence, measureBlock },
   ...{ addTip, draftFromFailure, giveFeedback, approveTip, shareTip, dismissTip, restoreTip, readArchive },
   ...{ applyConsolidation, undoConsolidation, seed },

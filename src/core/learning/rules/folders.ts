@@ -1,24 +1,16 @@
 // Mistakes about where the shell is.
-import { posix } from 'node:path';
 import { commonestFirst } from '../../text/collections';
+import { foldersOf, withinProject } from '../../text/paths';
 import { code, listOf } from '../../text/phrases';
 import type { Stage } from '../../text/shell';
 import type { Call } from '../../transcripts/session';
 import { workIn } from '../commands';
-import { exampleOf, slashed, withinProject } from '../examples';
+import { exampleOf } from '../examples';
 import { laterSuccess, stagesIn } from '../moment';
 import type { Rule } from '../rule';
 
-/** Where a stage ran, from the top of the project, after any `cd` before it. */
 function folderOf(call: Call, stage: Stage, root: string | undefined): string | undefined {
-  const top = root ?? '/project';
-  let folder = slashed(call.cwd ?? top);
-  for (const { program, args } of stagesIn(call).slice(0, stagesIn(call).indexOf(stage))) {
-    if (!/^(?:cd|pushd|Set-Location)$/.test(program)) continue;
-    const target = slashed(args[0] ?? '~');
-    folder = /^(?:[/~$]|[a-z]:)/.test(target) ? target : posix.join(folder, target);
-  }
-  return withinProject(folder, top);
+  return foldersOf(stagesIn(call), call.cwd, root)[stagesIn(call).indexOf(stage)];
 }
 
 const MISSING_PATH = /no such file or directory|did not match any files|path not in the working tree|cannot find path/i;

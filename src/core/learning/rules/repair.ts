@@ -1,9 +1,9 @@
 // Any other failed command. With no knowledge of the error, the fix or the recurrence has to carry the lesson.
 import { signatureOf } from '../../text/errors';
 import { code } from '../../text/phrases';
-import { flagsOf, type Stage } from '../../text/shell';
+import { flagsOf, isMultiline, type Stage } from '../../text/shell';
 import type { Draft } from '../../tips/tip';
-import { exactForm, isInlineScript, isMultiline, isProbe, purposeOf } from '../commands';
+import { exactForm, isInlineScript, isProbe, purposeOf } from '../commands';
 import { exampleOf, matchOf, portable, programIn, quote } from '../examples';
 import { causeOfFailure, culpritOf } from '../failures';
 import { findFix, type Fix } from '../fixes';

@@ -1,6 +1,6 @@
 import { code } from '../../text/phrases';
 import { describeCall, isCall, type Call } from '../../transcripts/session';
-import { slashed, withinProject } from '../examples';
+import { slashed, withinProject } from '../../text/paths';
 import { nextCalls, stagesIn, succeeded } from '../moment';
 import { outlineOf } from '../outline';
 import type { Rule } from '../rule';

@@ -5,14 +5,12 @@ import type { SessionLog } from '../sessionLog';
 import { noteExit, notePoll, settle, type ShellResult } from './shared/longCommands';
 import { sumOf } from './shared/messages';
 import { remember, take } from './shared/recent';
-import { exitCodeOf, splitTrailer } from './shared/wordings';
+import { copilotShellResult } from './shared/wordings';
 
 /** Calls that have started and not completed, with the answer to their permission request if it was no. */
 type Open = { id: string; refusal?: Outcome }[];
 
 const SKIPPED = /^\{"type":"(?:hook\.|system\.message|assistant\.turn)/;
-const TRAILER =
-  /<(?:(?:exited|shellId: \S+ completed) with exit code (-?\d+)|command with (?:shellId|sessionId|id): (\S+) (?:is still running|moved to background)[^<>]*|command started in (?:detached )?background with \w+: ([^\s<>]+))>\s*$/;
 
 export const copilotCli: RecordReader = {
   kind: 'records',
@@ -99,6 +97,5 @@ function resultOf({ success, result, error }: JsonObject): ShellResult {
   }
   // VS Code says only that the tool returned, which a failed command does too.
   if (!isObject(result)) return { output: '', outcome: { kind: 'unknown' } };
-  const { body, found } = splitTrailer(asString(result.content), TRAILER);
-  return { output: body, isError: false, exitCode: exitCodeOf(found[0]), processId: found[1] ?? found[2] };
+  return copilotShellResult(asString(result.content));
 }

@@ -12,6 +12,7 @@ import { cursor, cursorMarkdown, cursorText } from './cursor';
 import { geminiCli, geminiCliDocument } from './geminiCli';
 import { githubActions } from './githubActions';
 import { gptme } from './gptme';
+import { hookRecording } from './hookRecording';
 import { messageArray, messageLines } from './messageArrays';
 import { openCode } from './openCode';
 import { openHands, openHandsDocument } from './openHands';
@@ -22,6 +23,7 @@ import { miniSweAgent, sweAgent } from './sweAgent';
 
 /** Among readers of one kind, the first that claims a file reads it. */
 export const READERS: readonly Reader[] = [
+  hookRecording,
   claudeCode,
   codex,
   codexDocument,

@@ -66,6 +66,14 @@ export function codexResult(text: string): ShellResult {
   };
 }
 
+const COPILOT_TRAILER =
+  /<(?:(?:exited|shellId: \S+ completed) with exit code (-?\d+)|command with (?:shellId|sessionId|id): (\S+) (?:is still running|moved to background)[^<>]*|command started in (?:detached )?background with \w+: ([^\s<>]+))>\s*$/;
+
+export function copilotShellResult(text: string): ShellResult {
+  const { body, found } = splitTrailer(text, COPILOT_TRAILER);
+  return { output: body, isError: false, exitCode: exitCodeOf(found[0]), processId: found[1] ?? found[2] };
+}
+
 const GEMINI_TRAILER =
   /(?:\nError: \(none\))?(?:\nExit Code: (?:(-?\d+)|\(none\)))?(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/;
 

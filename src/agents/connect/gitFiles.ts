@@ -1,0 +1,32 @@
+// Keeping a settings file, which holds a path of this machine, out of commits.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Project } from '../../core/project/project';
+import { readIfPresent, writeAtomically } from '../../core/system/files';
+
+/** Of a file from the top of the checkout. Without git, nothing is tracked. */
+export function gitStatusOf({ checkout, machine }: Project, file: string): 'tracked' | 'ignored' | 'untracked' {
+  const says = (...args: string[]): boolean =>
+    spawnSync('git', ['-c', 'core.fsmonitor=false', ...args, '--', file], {
+      cwd: checkout.top,
+      env: machine.env,
+      stdio: 'ignore',
+    }).status === 0;
+  if (!checkout.common) return 'ignored';
+  return says('ls-files', '--error-unmatch') ? 'tracked' : says('check-ignore', '-q') ? 'ignored' : 'untracked';
+}
+
+/** Adds a line to this clone's own list of ignored files, or takes it out. */
+export function setExcluded({ checkout: { common } }: Project, line: string, excluded: boolean): void {
+  if (!common) return;
+  const path = join(common, 'info', 'exclude');
+  const text = readIfPresent(path) ?? '';
+  const lines = text.split('\n');
+  if (lines.includes(line) === excluded) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeAtomically(
+    path,
+    excluded ? `${text.replace(/(?<=[^\n])$/, '\n')}${line}\n` : lines.filter((each) => each !== line).join('\n'),
+  );
+}

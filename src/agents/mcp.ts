@@ -1,0 +1,70 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import * as z from 'zod/mini';
+import { version } from '../../package.json';
+import { findForAgent, proposeTip, reportOutcome } from '../core/project/agentRequests';
+import { unaskedModels, type Models } from '../core/project/models';
+import type { Project } from '../core/project/project';
+import { clean } from '../core/text/clean';
+import { oneLine } from '../core/text/phrases';
+import { VERDICTS } from '../core/tips/effectiveness';
+
+/** Some clients show the model only the tools' names, and this. */
+const INSTRUCTIONS = [
+  'Short tips on mistakes that coding agents have made in this project.',
+  'Call find_tips before you start a task, and again with the error when a command fails.',
+  'Call report_outcome once you have acted on a tip.',
+  'Call propose_tip only for a lesson whose cause will outlast this session.',
+].join(' ');
+
+const MAX_TEXT = 20_000;
+const described = (description: string, limit = 600): z.ZodMiniString =>
+  z.string().check(z.maxLength(limit), z.describe(description));
+
+/** Serves on standard input and output, until the client closes them. */
+export async function serveMcp(project: Project): Promise<void> {
+  const server = new McpServer({ name: 'trajectory-tips', version }, { instructions: INSTRUCTIONS });
+  const agent = (): string => oneLine(clean(server.server.getClientVersion()?.name ?? 'an MCP client', 80));
+  const models = (): Models => unaskedModels(project);
+  const text = async (work: Promise<string>): Promise<{ content: { type: 'text'; text: string }[] }> => ({
+    content: [{ type: 'text', text: await work }],
+  });
+  const writes = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
+
+  server.registerTool(
+    'find_tips',
+    {
+      description: 'Find the tips that apply to a task, a command or an error in this project. Often none does.',
+      inputSchema: {
+        task: described('What you are about to do, or the error that you got', MAX_TEXT),
+        max_tokens: z.optional(z.int().check(z.gte(20), z.lte(8000))),
+      },
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+    ({ task, max_tokens }) => text(findForAgent(project, agent(), task, models(), max_tokens)),
+  );
+  server.registerTool(
+    'report_outcome',
+    {
+      description: 'Say whether a tip that you were given helped, did not help, or did not apply.',
+      inputSchema: { id: described("The tip's id"), outcome: z.enum(VERDICTS) },
+      annotations: writes,
+    },
+    ({ id, outcome }) => text(reportOutcome(project, agent(), id, outcome)),
+  );
+  server.registerTool(
+    'propose_tip',
+    {
+      description: 'Propose a tip for later sessions. No agent gets it until the user has approved it.',
+      inputSchema: {
+        content: described('What fails or works here, in one or two sentences'),
+        trigger: z.optional(described('When it applies')),
+        steps: z.optional(z.array(described('What to do')).check(z.maxLength(6))),
+        negative_example: z.optional(described('What to avoid')),
+      },
+      annotations: writes,
+    },
+    (draft) => text(proposeTip(project, agent(), draft, models())),
+  );
+  await server.connect(new StdioServerTransport());
+}

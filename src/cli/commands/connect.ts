@@ -1,0 +1,41 @@
+import { structuredPatch } from 'diff';
+import { connect, planConnection, type Plan } from '../../agents/connect/connect';
+import { rebuildPlaybook } from '../../core/project/delivery/compile';
+import { writeSettings } from '../../core/project/settings';
+import { Problem } from '../../core/text/problem';
+import { redact } from '../../core/text/redact';
+import { confirm } from '../input';
+import { print, shortPath } from '../output';
+import { here, wholeNumber } from '../store';
+
+/** With no lines of context: the user's own settings can hold keys. */
+function changeLines({ before = '', after, installation: { file } }: Plan): string[] {
+  const { hunks } = structuredPatch('', '', before, after, '', '', { context: 0 });
+  return [
+    `${before ? 'Changes to' : 'New file'} ${shortPath(file)}:`,
+    ...hunks.flatMap(({ lines }) => lines.map((line) => (line.includes('tips-hook') ? line : redact(line)))),
+  ];
+}
+
+export async function run(
+  agent: string,
+  options: { yes?: boolean; dryRun?: boolean; sessionTokens?: string },
+): Promise<void> {
+  const project = here();
+  const sessionTokens =
+    options.sessionTokens === undefined ? undefined : wholeNumber('--session-tokens', options.sessionTokens);
+  const plan = planConnection(project, agent);
+  const changes = plan.after !== plan.before;
+  print(
+    ...(changes ? changeLines(plan) : [`${shortPath(plan.installation.file)} already has the hooks.`]),
+    ...plan.notes,
+  );
+  if (options.dryRun) return;
+  const agreed = options.yes || !changes || (await confirm(`Connect ${plan.title}?`));
+  if (agreed === undefined) throw new Problem('Nothing was changed. To agree to this, run it again with --yes.');
+  if (!agreed) return;
+  await connect(project, agent);
+  if (sessionTokens !== undefined) writeSettings(project, { sessionTokens });
+  await rebuildPlaybook(project);
+  print(`${plan.title} is connected. ${plan.approval}`, '"tips doctor" shows whether tips arrive.');
+}

@@ -1,0 +1,113 @@
+// Whether a call is one that a tip is about.
+import { signatureOf } from '../text/errors';
+import { slashed } from '../text/paths';
+import { doesWork, flagsOf, isMultiline, stagesOf } from '../text/shell';
+import type { Match, Tip } from '../tips/tip';
+import { actionOf } from '../transcripts/content';
+import type { Move } from './move';
+
+type Stage = Move['stages'][number];
+
+/** The tip's own, or else the command that it says to avoid. */
+export function matchOfTip({ match, negative_example, steps }: Tip): Match | undefined {
+  if (match) return match;
+  const avoided = /^(?:(?:Running|Using|Calling) )?`([^`]+)`\.?$/.exec(negative_example)?.[1];
+  const [stage, ...more] = avoided ? stagesOf(avoided) : [];
+  if (!stage || more.length) return undefined;
+  const flags = flagsOf(stage);
+  const derived = {
+    program: stage.program,
+    ...(stage.subcommand.length > 0 && { subcommand: stage.subcommand.join(' ') }),
+    ...(flags.length > 0 && { flags }),
+  };
+  // Where the advice is the same command with more to it, or other operands, this would take the fix for the mistake.
+  const advised = steps.flatMap((step) => [...step.matchAll(/`([^`]+)`/g)].flatMap(([, span = '']) => stagesOf(span)));
+  return advised.some((each) => fits(derived, each)) ? undefined : derived;
+}
+
+export const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+const mentions = (values: string[], word: string): boolean =>
+  values.some((value) => value === word || value.split(/[^\w./-]+/).includes(word));
+
+function hasFlag(stage: Stage, flag: string): boolean {
+  const inCluster = (each: string): boolean =>
+    flag.length === 2 && /^-[A-Za-z]{2,4}$/.test(each) && each.includes(flag[1] ?? '');
+  return flagsOf(stage).some((each) => each === flag || inCluster(each));
+}
+
+function isCommand({ program, subcommand, flags }: Match, stage: Stage): boolean {
+  const opens = (words: string[]): boolean => !subcommand || `${words.join(' ')} `.startsWith(`${subcommand} `);
+  if (!program || program === stage.program) return opens(stage.subcommand) || opens(stage.args);
+  // A flag that a program lacks is lacking behind a wrapper too.
+  return Boolean(flags) && stage.args[0] === program && opens(stage.args.slice(1));
+}
+
+function fits(match: Match, stage: Stage): boolean {
+  const { flags = [], args = [], paths, folder, multiline } = match;
+  const operands = (): string[] => stage.args.map((arg) => slashed(arg).replace(/^\.\//, ''));
+  return (
+    isCommand(match, stage) &&
+    flags.every((flag) => hasFlag(stage, flag)) &&
+    args.every((word) => mentions(stage.args, word)) &&
+    (!paths || operands().some((operand) => paths.some((path) => isUnder(operand, path)))) &&
+    (!folder || (stage.folder !== undefined && isUnder(stage.folder, folder))) &&
+    (!multiline || isMultiline(stage))
+  );
+}
+
+/** A match that holds only an error says nothing of the call. */
+export function namesCall({ error: _error, ...rest }: Match): boolean {
+  return Object.keys(rest).length > 0;
+}
+
+/** The stages that a match fits. */
+export function stagesHit(match: Match, { stages }: Move): Stage[] {
+  return namesCall(match) ? stages.filter((stage) => fits(match, stage)) : [];
+}
+
+/** Judges the call alone, so it can be asked before the call has run. */
+export function fires(match: Match, move: Move): boolean {
+  const { tool, program, subcommand, flags, folder, multiline, args = [], paths } = match;
+  if (tool && tool !== move.tool && (move.action === 'other' || actionOf(tool) !== move.action)) return false;
+  if (move.command !== undefined) return stagesHit(match, move).length > 0;
+  if (!(tool || paths) || program || subcommand || flags || folder || multiline) return false;
+  return (
+    args.every((word) => mentions(Object.values(move.input ?? {}), word)) &&
+    (!paths || paths.some((path) => isUnder(move.path ?? '', path)))
+  );
+}
+
+/** What a tip's trigger needs in order to recognise a failure. */
+export interface Symptom {
+  match: Match;
+  /** How the errors in its evidence open. */
+  errors: string[];
+}
+
+/** Enough to tell "unknown flag" from "connection refused", and too little to hold what was unknown. */
+const OPENING = 14;
+const MAX_ERRORS = 6;
+
+export function symptomOf(tip: Tip): Symptom | undefined {
+  const match = matchOfTip(tip);
+  const errors = tip.evidence.map(({ excerpt }) => signatureOf(excerpt.split(' → ')[1] ?? '').slice(0, OPENING));
+  return match && { match, errors: [...new Set(errors.toReversed())].filter(Boolean).slice(0, MAX_ERRORS) };
+}
+
+/** A failed call's output, in the form in which signatures are looked for. */
+export function signaturesIn(output: string): string {
+  return output.split('\n').map(signatureOf).join('\n');
+}
+
+/** Whether this failure is the one that the tip is about, and not another of the same command. */
+export function explains({ match, errors }: Symptom, move: Move, signatures: string): boolean {
+  if (match.error)
+    return (!namesCall(match) || fires(match, move)) && signatures.includes(signatureOf(match.error).replace(/…$/, ''));
+  if (!fires(match, move)) return false;
+  if (errors.some((error) => signatures.includes(error))) return true;
+  // With another error, only a narrow trigger, on the one command that can have failed, is still worth the tokens.
+  const narrow = Boolean(match.subcommand ?? match.flags ?? match.args ?? match.paths) || !errors.length;
+  const hit = stagesHit(match, move);
+  return narrow && move.stages.filter(doesWork).every((stage) => hit.includes(stage));
+}

@@ -1,0 +1,79 @@
+// What an agent can ask for itself, over MCP or as a tool of the editor.
+import { recordDelivery } from '../evidence/deliveries';
+import { appendToLedger } from '../evidence/ledger';
+import { redacted } from '../learning/distil';
+import { hashOf } from '../text/hash';
+import { Problem } from '../text/problem';
+import type { Verdict } from '../tips/effectiveness';
+import { contentKey, type Draft } from '../tips/tip';
+import { findTip, loadCatalog } from './catalog';
+import type { Models } from './models';
+import { ledgerPath, type Project } from './project';
+import { composeBlock } from './recall';
+import { saveLessons } from './saveLessons';
+
+export const AGENT_BUDGET = 800;
+
+export async function findForAgent(
+  project: Project,
+  agent: string,
+  task: string,
+  models: Models,
+  budget = AGENT_BUDGET,
+): Promise<string> {
+  const { text, entries, tokens } = await composeBlock(
+    project,
+    await loadCatalog(project),
+    { task },
+    { budget, models, counted: true },
+  );
+  if (!text) return 'No tip applies.';
+  const tips = entries.map(({ tip: { id, fingerprint } }) => ({ id, fingerprint }));
+  recordDelivery(project.state, {
+    at: new Date().toISOString(),
+    agent,
+    session: '',
+    occasion: 'mcp',
+    tips,
+    tokens: tokens ?? 0,
+    recent: [],
+  });
+  return text;
+}
+
+/** It goes in the ledger, and never in the tip's file: an agent's run must not change what git tracks. */
+export async function reportOutcome(project: Project, agent: string, id: string, verdict: Verdict): Promise<string> {
+  const { tip } = findTip(await loadCatalog(project), id);
+  appendToLedger(ledgerPath(project), [{ type: 'reported', fingerprint: tip.fingerprint, agent, verdict }], new Date());
+  return `Recorded for ${tip.id}.`;
+}
+
+/** An agent in a loop could otherwise bury the tips that are worth a review. */
+const MAX_PROPOSALS = 20;
+const PROPOSED = 'an agent proposed it';
+
+export async function proposeTip(project: Project, agent: string, draft: Draft, models: Models): Promise<string> {
+  const advice = redacted({ ...draft, content: draft.content.trim() });
+  if (!advice.content) throw new Problem('A tip needs some text.');
+  const { tips } = await loadCatalog(project);
+  if (
+    tips.filter(({ summary, tip }) => summary.status === 'held' && tip.source.outcome === 'proposed').length >=
+    MAX_PROPOSALS
+  )
+    throw new Problem(`${MAX_PROPOSALS} proposals are waiting for the user's review. No more are taken until then.`);
+  const candidate = {
+    fingerprint: hashOf('proposed', contentKey(advice.content)),
+    advice,
+    evidence: [],
+    hold: PROPOSED,
+    freelyWorded: true,
+  };
+  const source = { trajectory_id: 'unknown-trajectory', outcome: 'proposed', description: `Proposed by ${agent}` };
+  const { created, known, skipped } = await saveLessons(project, [candidate], {
+    asked: false,
+    models,
+    sourceOf: () => source,
+  });
+  if (created[0]) return `Saved as ${created[0].id}. It is held until the user has reviewed it.`;
+  return known[0] ? `${known[0].id} already says that.` : `It was not saved: ${skipped[0]?.reason}.`;
+}

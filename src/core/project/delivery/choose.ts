@@ -1,0 +1,86 @@
+// Which tips an agent gets at each moment of its session. A live hook and a replay of the past both ask here.
+import type { Occasion } from '../../evidence/deliveries';
+import type { Move } from '../../foresight/move';
+import { quoting } from '../../foresight/quotes';
+import { explains, isUnder, signaturesIn } from '../../foresight/triggers';
+import { fillBlock, piecesOf, renderBlock, sizeOfBlock, type Entry } from '../../recall/block';
+import { errorLine } from '../../text/errors';
+import { doesWork } from '../../text/shell';
+import type { Card, Playbook } from './playbook';
+
+export interface Situation {
+  playbook: Playbook;
+  /** The fingerprints of the tips that this context has had. */
+  given: Set<string>;
+  /** The tokens that this session has had, besides its briefings. */
+  spent: number;
+  /** False for a tip that has been changed, dismissed or outdated since the playbook was made. */
+  isCurrent(card: Card): boolean;
+  now: Date;
+}
+
+export interface Offer {
+  occasion: Occasion;
+  entries: Entry[];
+  text: string;
+  tokens: number;
+}
+
+/** The most tokens and tips for each occasion, and the share of the session's budget that it may draw on. */
+const LIMITS = {
+  briefing: { tokens: 300, tips: 6, share: 0 },
+  error: { tokens: 300, tips: 2, share: 1 },
+  // A guess must leave room for the tips on errors that really happen.
+  prompt: { tokens: 400, tips: 3, share: 2 / 3 },
+  path: { tokens: 120, tips: 2, share: 2 / 3 },
+};
+
+/** The block for the first of these cards that the context lacks and the budget allows. */
+export function offer(situation: Situation, occasion: keyof typeof LIMITS, positions: number[]): Offer | undefined {
+  const { playbook, given, spent, now } = situation;
+  const limits = LIMITS[occasion];
+  const cards: Card[] = [];
+  for (const position of new Set(positions)) {
+    if (cards.length === limits.tips) break;
+    const card = playbook.card(position);
+    if (!given.has(card.tip.fingerprint) && situation.isCurrent(card)) cards.push(card);
+  }
+  if (!cards.length) return undefined;
+  const sizes = new Map(cards.flatMap(({ tip, tokens }) => piecesOf([tip], now).map((piece, i) => [piece, tokens[i]])));
+  const countTokens = (piece: string): number => sizes.get(piece) ?? piece.length;
+  const tips = cards.map(({ tip }) => tip);
+  const left = occasion === 'briefing' ? Infinity : limits.share * playbook.part('head').budget - spent;
+  const budget = Math.min(limits.tokens, left);
+  const entries =
+    occasion === 'briefing'
+      ? fillBlock(tips, [], budget, countTokens, now)
+      : fillBlock([], tips, budget, countTokens, now);
+  if (!entries.length) return undefined;
+  return { occasion, entries, text: renderBlock(entries, now), tokens: sizeOfBlock(entries, countTokens, now) };
+}
+
+export function briefing(situation: Situation): Offer | undefined {
+  return offer(situation, 'briefing', situation.playbook.part('briefing'));
+}
+
+/** A tip whose trigger fits the call, or else one that quotes the error. */
+export function forError(situation: Situation, move: Move, output: string): Offer | undefined {
+  const { playbook } = situation;
+  const signatures = signaturesIn(output);
+  const triggered = playbook.part('symptoms').filter((symptom) => explains(symptom, move, signatures));
+  const quoted = (): number[] =>
+    quoting(
+      playbook.phrases(),
+      errorLine(output),
+      move.stages.filter(doesWork).map(({ program }) => program),
+    ).map((start) => playbook.part('lines').indexOf(start));
+  const best = triggered.length ? triggered.map(({ card }) => card) : quoted();
+  // The next best tips are no substitute for those that the agent already has.
+  return offer(situation, 'error', best.slice(0, LIMITS.error.tips));
+}
+
+/** The tips about the file that a call reads or changes. */
+export function forPath(situation: Situation, { path }: Move): Offer | undefined {
+  const about = path ? situation.playbook.part('paths').filter(([cited]) => isUnder(path, cited)) : [];
+  return offer(situation, 'path', about.flatMap(([, cards]) => cards).slice(0, LIMITS.path.tips));
+}
