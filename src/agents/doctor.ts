@@ -86,7 +86,15 @@ async function statusOf(project: Project, client: Client, delivered: Delivery[],
       ? ['Tips were sent, but its transcripts do not show them.']
       : []),
   ];
-  return { name, title, approval, files, lastCall: call && { at: call.at, event: call.text }, deliveries, problems };
+  return {
+    name,
+    title,
+    approval,
+    files,
+    lastCall: call && { at: call.at, event: call.text.trim() },
+    deliveries,
+    problems,
+  };
 }
 
 function faultIn(project: Project, client: Client, file: string): string | undefined {

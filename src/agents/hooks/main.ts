@@ -1,12 +1,11 @@
 // `hook.js HOME AGENT EVENT`, with the agent's payload on standard input. Whatever happens, it exits 0 and soon.
 import { spawn } from 'node:child_process';
-import { existsSync, writeFileSync, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { callFile, hooksFolder, noteFault, type Chore } from '../../core/project/delivery/chores';
+import { callFile, noteCall, noteFault, type Chore } from '../../core/project/delivery/chores';
 import { connectedAt, type Site } from '../../core/project/delivery/connections';
 import { respond } from '../../core/project/delivery/respond';
-import { ensurePrivateFolder } from '../../core/system/files';
 import { describeError } from '../../core/text/problem';
 import { redact } from '../../core/text/redact';
 import { CLIENTS } from '../clients';
@@ -19,14 +18,14 @@ const LIMIT_MS = 2500;
 async function main([home = '', agent = '', eventName = '']: string[]): Promise<void> {
   const owner = CLIENTS.find(({ name }) => name === agent);
   const moment = owner?.events[eventName];
-  const payload = await readPayload();
+  // The installed command turns any ending into 0, and of this signal alone a shell prints no report.
+  const payload = await readPayload(() => process.kill(process.pid, 'SIGINT'));
   if (!owner || !moment || !payload) return;
   let site: Site | undefined;
   for (const folder of foldersIn(payload, process.env)) site ??= connectedAt(home, folder, agent, homedir());
   if (!site) return;
   const caller = callerOf(owner, payload);
-  if (!existsSync(hooksFolder(site.state))) ensurePrivateFolder(hooksFolder(site.state));
-  writeFileSync(callFile(site.state, caller.name, 'called'), eventName);
+  noteCall(site.state, caller.name, eventName);
   try {
     const event = eventFrom(caller, moment, payload);
     const answer = event && (await respond(site, event, (chore) => startChore(site, chore)));

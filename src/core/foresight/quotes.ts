@@ -10,7 +10,9 @@ export function phrasesOf({ content, trigger, domain, tags, steps }: Advice): st
 
 /** Any program says these. */
 const GENERIC =
-  /\b(?:no such file or directory|command not found|permission denied|(?:with )?exit(?:ed)? (?:with )?(?:code|status)|enoent|error|fatal|failed|(?:type|value|key|syntax|reference|assertion|runtime)error)\b/g;
+  `no such file or directory,command not found,permission denied,with exit code,exit code,exit status,exited with,enoent,error,fatal,failed,typeerror,valueerror,keyerror,syntaxerror,referenceerror,assertionerror,runtimeerror`.split(
+    ',',
+  );
 /** `EADDRINUSE`, `ERR_OSSL_EVP`, `TS2307`, `CrashLoopBackOff`. */
 const CODE = /\b(?:E[A-Z]{5,}|[A-Z]{2,}_[A-Z_]{3,}|[A-Z]{1,3}\d{4}|(?:[A-Z][a-z]+){3,})\b/g;
 const MIN_RUN = 3;
@@ -18,7 +20,9 @@ const MIN_RUN = 3;
 const ENOUGH = 20;
 const FOR_THE_PROGRAM = 10;
 const MAX_WORDS = 30;
-const MAX_CANDIDATES = 40;
+/** For each phrase. If more tips than this quote it, it does not tell them apart. */
+const MAX_CANDIDATES = 12;
+const NEWLINE = 10;
 
 /** The offsets in `phrases` of the lines of the tips that quote this error, the fullest quotation first. */
 export function quoting(phrases: Buffer, error: string, programs: string[]): number[] {
@@ -26,16 +30,18 @@ export function quoting(phrases: Buffer, error: string, programs: string[]): num
   const codes = (error.match(CODE) ?? []).map((name) => name.toLowerCase()).filter((name) => weightOf(name) > 0);
   const runs = words.slice(MIN_RUN - 1).map((_, i) => words.slice(i, i + MIN_RUN).join(' '));
   const lines = new Set<number>();
-  for (const needle of [...codes, ...runs.filter((run) => weightOf(run) > 0)]) {
-    for (let at = -1, found = 0; found < MAX_CANDIDATES && (at = phrases.indexOf(` ${needle} `, at + 1)) >= 0; found++)
-      lines.add(phrases.lastIndexOf('\n', at) + 1);
+  // With a space in front, the search would stop at every word.
+  for (const needle of [...codes, ...runs.filter((run) => weightOf(run) > 0)].map((text) => `${text} `)) {
+    for (let at = -1, found = 0; found < MAX_CANDIDATES && (at = phrases.indexOf(needle, at + 1)) >= 0; found++)
+      lines.add(phrases.lastIndexOf(NEWLINE, at) + 1);
   }
+  const names = programs.map((program) => wordsOf(program).join(' '));
   const scoreOf = (start: number): number => {
-    const line = phrases.toString('utf8', start, phrases.indexOf('\n', start));
+    const line = phrases.toString('utf8', start, phrases.indexOf(NEWLINE, start));
     const has = (text: string): boolean => line.includes(` ${text} `);
-    const quoted = words.filter((_, i) => runs.slice(Math.max(0, i - MIN_RUN + 1), i + 1).some(has));
-    const named = programs.some((program) => has(wordsOf(program).join(' ')));
-    return weightOf(quoted.join(' ')) + (codes.some(has) ? ENOUGH : 0) + (named ? FOR_THE_PROGRAM : 0);
+    const found = runs.map(has);
+    const quoted = words.filter((_, i) => found.slice(Math.max(0, i - MIN_RUN + 1), i + 1).includes(true));
+    return weightOf(quoted.join(' ')) + (codes.some(has) ? ENOUGH : 0) + (names.some(has) ? FOR_THE_PROGRAM : 0);
   };
   return [...lines]
     .map((start) => ({ start, score: scoreOf(start) }))
@@ -44,4 +50,5 @@ export function quoting(phrases: Buffer, error: string, programs: string[]): num
     .map(({ start }) => start);
 }
 
-const weightOf = (text: string): number => text.replace(GENERIC, '').replaceAll(' ', '').length;
+const weightOf = (text: string): number =>
+  GENERIC.reduce((rest, phrase) => rest.replaceAll(` ${phrase} `, ' '), ` ${text} `).replaceAll(' ', '').length;

@@ -57,8 +57,8 @@ function fits(match: Match, stage: Stage): boolean {
 }
 
 /** A match that holds only an error says nothing of the call. */
-export function namesCall({ error: _error, ...rest }: Match): boolean {
-  return Object.keys(rest).length > 0;
+export function namesCall(match: Match): boolean {
+  return Object.keys(match).some((field) => field !== 'error');
 }
 
 /** The stages that a match fits. */
@@ -69,6 +69,9 @@ export function stagesHit(match: Match, { stages }: Move): Stage[] {
 /** Judges the call alone, so it can be asked before the call has run. */
 export function fires(match: Match, move: Move): boolean {
   const { tool, program, subcommand, flags, folder, multiline, args = [], paths } = match;
+  // Nearly every trigger fails here, before any pattern has to be compiled.
+  const needed = program ?? args[0];
+  if (needed && move.command?.includes(needed) === false) return false;
   if (tool && tool !== move.tool && (move.action === 'other' || actionOf(tool) !== move.action)) return false;
   if (move.command !== undefined) return stagesHit(match, move).length > 0;
   if (!(tool || paths) || program || subcommand || flags || folder || multiline) return false;

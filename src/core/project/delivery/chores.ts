@@ -39,6 +39,14 @@ export function requestChore(state: string, chore: Chore, items: string[] = []):
   return !waiting;
 }
 
+/** The file's time is that of the call. It is written over in place: truncating it would make ext4 wait for the disk. */
+export function noteCall(state: string, agent: string, event: string): void {
+  const path = callFile(state, agent, 'called');
+  const known = existsSync(path);
+  if (!known) ensurePrivateFolder(hooksFolder(state));
+  writeFileSync(path, event.padEnd(32), { flag: known ? 'r+' : 'w' });
+}
+
 /** Keeps the latest fault, for `doctor`. None clears it. */
 export function noteFault(path: string, message: string | undefined): void {
   if (message === undefined) rmSync(path, { force: true });

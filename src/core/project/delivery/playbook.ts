@@ -112,7 +112,7 @@ export function withPlaybook<T>(site: Site, use: (playbook: Playbook) => T): T |
       return JSON.parse(read(cardsStart + start, end - start).toString()) as Card;
     };
     return use({
-      part: (name) => (parts[name] ??= JSON.parse(section(name).toString()) as Parts[typeof name]) as never,
+      part: (name) => (parts[name] ??= JSON.parse(section(name).toString()) as Parts[typeof name]),
       phrases: () => section('phrases'),
       card: (position) => cards.get(position) ?? cards.set(position, cardAt(position)).get(position)!,
     });

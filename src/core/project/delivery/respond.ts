@@ -1,5 +1,4 @@
 // What a hook does with an event: when it waits, when it asks for background work, and when it delivers.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent, Answer } from './agentEvent';
 import { isUnderway, requestChore, SCAN, type Chore } from './chores';
 import type { Site } from './connections';
@@ -17,7 +16,7 @@ export async function respond(site: Site, event: AgentEvent, start: (chore: Chor
   const live = new LiveSession(site.state, session, event.subagent);
   const ask = (chore: Chore, items?: string[]): void => void (requestChore(site.state, chore, items) && start(chore));
   const finish = async (chore: Chore): Promise<void> => {
-    while (Date.now() < deadline && isUnderway(site.state, chore)) await sleep(10);
+    while (Date.now() < deadline && isUnderway(site.state, chore)) await new Promise((wake) => setTimeout(wake, 10));
   };
   const learns = (): boolean => withPlaybook(site, (playbook) => playbook.part('head').learns) ?? true;
 
