@@ -36,6 +36,14 @@ function hasFlag(stage: Stage, flag: string): boolean {
   return flagsOf(stage).some((each) => each === flag || inCluster(each));
 }
 
+/** Leaves out `*.ts` and its like, which are meant for the shell. */
+function hasBareWildcard({ program, words }: Stage): boolean {
+  const bare = words
+    .slice(1)
+    .map((word) => word.replace(/\\.|'[^']*'|"(?:[^"\\]|\\[^])*"|\$(?:\?|\{[^}]*\}|\([^]*\))/g, ''));
+  return !program.startsWith('[') && bare.some((word) => /\?|\[.+\]|^-.*\*/.test(word));
+}
+
 function isCommand({ program, subcommand, flags }: Match, stage: Stage): boolean {
   const opens = (words: string[]): boolean => !subcommand || `${words.join(' ')} `.startsWith(`${subcommand} `);
   if (!program || program === stage.program) return opens(stage.subcommand) || opens(stage.args);
@@ -44,7 +52,7 @@ function isCommand({ program, subcommand, flags }: Match, stage: Stage): boolean
 }
 
 function fits(match: Match, stage: Stage): boolean {
-  const { flags = [], args = [], paths, folder, multiline } = match;
+  const { flags = [], args = [], paths, folder, multiline, unquoted } = match;
   const operands = (): string[] => stage.args.map((arg) => slashed(arg).replace(/^\.\//, ''));
   return (
     isCommand(match, stage) &&
@@ -52,7 +60,8 @@ function fits(match: Match, stage: Stage): boolean {
     args.every((word) => mentions(stage.args, word)) &&
     (!paths || operands().some((operand) => paths.some((path) => isUnder(operand, path)))) &&
     (!folder || (stage.folder !== undefined && isUnder(stage.folder, folder))) &&
-    (!multiline || isMultiline(stage))
+    (!multiline || isMultiline(stage)) &&
+    (!unquoted || hasBareWildcard(stage))
   );
 }
 
@@ -68,13 +77,13 @@ export function stagesHit(match: Match, { stages }: Move): Stage[] {
 
 /** Judges the call alone, so it can be asked before the call has run. */
 export function fires(match: Match, move: Move): boolean {
-  const { tool, program, subcommand, flags, folder, multiline, args = [], paths } = match;
+  const { tool, program, subcommand, flags, folder, multiline, unquoted, args = [], paths } = match;
   // Nearly every trigger fails here, before any pattern has to be compiled.
   const needed = program ?? args[0];
   if (needed && move.command?.includes(needed) === false) return false;
   if (tool && tool !== move.tool && (move.action === 'other' || actionOf(tool) !== move.action)) return false;
   if (move.command !== undefined) return stagesHit(match, move).length > 0;
-  if (!(tool || paths) || program || subcommand || flags || folder || multiline) return false;
+  if (!(tool || paths) || program || subcommand || flags || folder || multiline || unquoted) return false;
   return (
     args.every((word) => mentions(Object.values(move.input ?? {}), word)) &&
     (!paths || paths.some((path) => isUnder(move.path ?? '', path)))
@@ -106,7 +115,10 @@ export function signaturesIn(output: string): string {
 /** Whether this failure is the one that the tip is about, and not another of the same command. */
 export function explains({ match, errors }: Symptom, move: Move, signatures: string): boolean {
   if (match.error)
-    return (!namesCall(match) || fires(match, move)) && signatures.includes(signatureOf(match.error).replace(/…$/, ''));
+    return (
+      (!(match.program ?? match.tool) || fires(match, move)) &&
+      signatures.includes(signatureOf(match.error).replace(/…$/, ''))
+    );
   if (!fires(match, move)) return false;
   if (errors.some((error) => signatures.includes(error))) return true;
   // With another error, only a narrow trigger, on the one command that can have failed, is still worth the tokens.

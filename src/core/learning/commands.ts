@@ -56,6 +56,11 @@ export function hasFallback(call: Call): boolean {
   return call.command?.includes('||') ?? false;
 }
 
+/** With a fallback, a filter or a discarded error stream, a part of the command can fail unseen. */
+export function mayHideFailure({ command = '' }: Call): boolean {
+  return /\|\||2> ?(?:\/dev\/null|\$null)|2>&1 *\| *(?:grep|rg|wc|Select-String)|\bif /.test(command);
+}
+
 export const workIn = perCall((call) => stagesIn(call).filter(doesWork));
 
 export function changesFiles(call: Call): boolean {

@@ -1,4 +1,5 @@
 // One transcript's steps become observations: small, plain data that can be kept and compared across sessions.
+import type { PastCall } from '../foresight/trail';
 import { signatureOf } from '../text/errors';
 import { hashOf } from '../text/hash';
 import { oneLine } from '../text/phrases';
@@ -13,11 +14,12 @@ import {
   type Step,
 } from '../transcripts/session';
 import { addToTally, emptyTally, type Tally } from './analysis/outcome';
-import { workIn } from './commands';
+import { mayHideFailure, workIn } from './commands';
 import { exampleOf, portable } from './examples';
 import { causeOfFailure, culpritOf, isNotable } from './failures';
 import { errorOf, momentAt, type Moment } from './moment';
 import { outlineOf } from './outline';
+import { pastCallOf } from './pastCall';
 import type { Rule, Spotted } from './rule';
 import { BLIND_RULES, FAILURE_RULES, PROSE_RULES, SUCCESS_RULES } from './rules';
 import { helperForm } from './rules/unknownName';
@@ -53,6 +55,7 @@ export interface Observations {
 const MAX_SIGHTINGS = 1000;
 const MAX_FAILURES = 100;
 const MAX_FORMS = 5000;
+const PRUNE_EVERY = 500;
 
 export function emptyObservations(): Observations {
   return { sightings: [], worked: {}, failures: {}, tally: emptyTally() };
@@ -66,9 +69,12 @@ export interface Stretch {
   to: number;
   /** Stands in for the time of steps that have none. */
   undated: string;
+  /** Each call that is judged is added to it. */
+  trail?: PastCall[];
 }
 
-export function observe(into: Observations, { session, steps, from, to, undated }: Stretch): void {
+export function observe(into: Observations, { session, steps, from, to, undated, trail }: Stretch): void {
+  const callsBefore = into.tally.calls;
   for (let position = from; position < to; position++) {
     const step = steps[position] as Step;
     if (!isCall(step) && !isWriteUp(step, session)) continue;
@@ -82,13 +88,18 @@ export function observe(into: Observations, { session, steps, from, to, undated 
       continue;
     }
     const moment = momentAt(step, steps, position, session);
-    note(spotCall(moment));
+    const spots = spotCall(moment);
+    note(spots);
+    trail?.push(
+      pastCallOf(moment, date, spots.length || isNotable(step) ? evidenceFor(step, session, date).id : undefined),
+    );
     addToTally(into.tally, moment);
     for (const form of workingForms(step)) into.worked[form] = order;
     if (isNotable(step)) countFailure(into.failures, step, session, date);
   }
   into.sightings.splice(0, into.sightings.length - MAX_SIGHTINGS);
-  if (into.tally.calls > MAX_FORMS / 10) {
+  // Listing the forms is dear, so it is done once in so many calls, at the same points however the bytes arrived.
+  if (Math.floor(into.tally.calls / PRUNE_EVERY) > Math.floor(callsBefore / PRUNE_EVERY)) {
     for (const form of Object.keys(into.worked).slice(0, -MAX_FORMS)) delete into.worked[form];
   }
 }
@@ -130,13 +141,10 @@ export function spotCall(moment: Moment): Spot[] {
   return [];
 }
 
-function workingForms(call: Call): string[] {
+export function workingForms(call: Call): string[] {
   if (call.outcome.kind !== 'succeeded') return [];
   if (call.command === undefined) return [helperForm(call.tool, call.input) ?? []].flat();
-  // With a fallback, a filter or a discarded error stream, a part of the command can fail unseen.
-  return /\|\||2> ?(?:\/dev\/null|\$null)|2>&1 *\| *(?:grep|rg|wc|Select-String)|\bif /.test(call.command)
-    ? []
-    : outlineOf(call).forms;
+  return mayHideFailure(call) ? [] : outlineOf(call).forms;
 }
 
 /** Ids this long are unique everywhere, so a resumed or forked copy of the call is known for what it is. */

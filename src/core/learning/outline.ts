@@ -1,6 +1,6 @@
 // Nineteen calls in twenty work, and all that is asked of those is which programs they ran, with which flags. Without
 // their operands most are repeats, so each shape is parsed only once.
-import { doesWork, stagesOf } from '../text/shell';
+import { doesWork, HERE_DOCUMENT, stagesOf } from '../text/shell';
 import { formsOf, isCheck, purposeOf } from './commands';
 import { perCall } from './moment';
 
@@ -14,7 +14,6 @@ export interface Outline {
   searches: boolean;
 }
 
-const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\t*\2(?=\n|$)/g;
 /** A quoted string, or a word after the program that is a path or a number. */
 const OPERAND =
   /\\.|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<=[^\s;&|(] +)(?![-<>])(?:[\w@~.*,:=+-]*[/.][\w@~.*,:=+/-]*|\d+)(?=[\s;)]|$)/g;

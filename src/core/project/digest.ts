@@ -1,20 +1,24 @@
 // One transcript becomes one small record. It is read in a stream, and from where the last read stopped.
 import { join } from 'node:path';
+import type { PastCall } from '../foresight/trail';
 import { LOOK_AHEAD, LOOK_BACK } from '../learning/moment';
 import { emptyObservations, observe, rulesRead, type Observations } from '../learning/observe';
-import { readState, writeState } from '../system/files';
+import { readState, writeStateText } from '../system/files';
 import { hashOf } from '../text/hash';
 import { readSession, readTranscript, type Cursor } from '../transcripts/read';
 import type { SessionHeader, Step } from '../transcripts/session';
 import type { SessionLog } from '../transcripts/sessionLog';
-import type { Input } from '../transcripts/source';
+import { nameOfInput, type Input } from '../transcripts/source';
 import { withMarks } from './callMarks';
 import type { Project } from './project';
+import { MAX_TRAIL } from './trails';
 
 export interface Digest extends Observations {
   header: SessionHeader;
   /** See `callMarks.ts`. Absent in what an older version read. */
   marks?: string;
+  /** The name under which its calls are kept: see `trails.ts`. */
+  trail?: string;
 }
 
 /** The cursor holds the latest steps; `settled` is what the ones before them gave. */
@@ -22,6 +26,7 @@ interface Progress {
   cursor: Cursor;
   settled: Observations;
   marks: string;
+  trail: string;
   /** How many of the cursor's steps are already in `settled`, and kept only as surroundings. */
   judged: number;
 }
@@ -40,23 +45,38 @@ export interface DigestOptions {
   signal?: AbortSignal;
   /** Where to keep the progress of this read. */
   progressFile?: string;
+  /** Is given the calls that this read has judged. */
+  keepTrail?: (name: string, calls: PastCall[], resumed: boolean) => void;
 }
 
-export async function digest(input: Input, { undated, signal, progressFile }: DigestOptions): Promise<Digest> {
+export async function digest(
+  input: Input,
+  { undated, signal, progressFile, keepTrail }: DigestOptions,
+): Promise<Digest> {
   const saved = progressFile ? readState<Progress>(progressFile, DIGEST_VERSION) : undefined;
   let settled = emptyObservations();
   let marks = '';
   let judged = 0;
+  let known: string | undefined;
+  const calls: PastCall[] = [];
   let idOf = (header: SessionHeader): string => header.id;
   const onStart = (resumed: boolean, namer: typeof idOf): void => {
     idOf = namer;
-    if (resumed && saved) ({ settled, marks, judged } = saved);
+    if (resumed && saved) ({ settled, marks, judged, trail: known } = saved);
   };
   // A step is settled once all that can bear on it has been read, at the same point however the bytes arrived.
   const onProgress = (log: SessionLog): void => {
     const { steps, header } = log.state;
     while (steps.length >= judged + BATCH + LOOK_AHEAD) {
-      observe(settled, { session: { ...header, id: idOf(header) }, steps, from: judged, to: judged + BATCH, undated });
+      observe(settled, {
+        session: { ...header, id: idOf(header) },
+        steps,
+        from: judged,
+        to: judged + BATCH,
+        undated,
+        trail: calls,
+      });
+      if (calls.length > 2 * MAX_TRAIL) calls.splice(0, MAX_TRAIL);
       marks = withMarks(marks, steps.slice(judged, judged + BATCH));
       const spare = Math.max(0, judged + BATCH - LOOK_BACK);
       log.drop(spare);
@@ -70,11 +90,15 @@ export async function digest(input: Input, { undated, signal, progressFile }: Di
     onStart,
     onProgress,
   });
-  if (cursor && progressFile)
-    writeState(progressFile, DIGEST_VERSION, { cursor, settled, marks, judged } satisfies Progress);
   const { steps, ...header } = session;
-  observe(settled, { session: header, steps, from: judged, to: steps.length, undated });
-  return { header, ...settled, marks: withMarks(marks, steps.slice(judged)) };
+  const trail = known ?? hashOf(nameOfInput(input), header.id);
+  // The last steps are judged for now only: more may follow that bears on them.
+  const progress = cursor && JSON.stringify({ cursor, settled, marks, trail, judged } satisfies Progress);
+  observe(settled, { session: header, steps, from: judged, to: steps.length, undated, trail: calls });
+  // The calls go first: a read that resumes does not come by the settled ones again.
+  keepTrail?.(trail, calls, known !== undefined);
+  if (progress && progressFile) writeStateText(progressFile, DIGEST_VERSION, progress);
+  return { header, ...settled, trail, marks: withMarks(marks, steps.slice(judged)) };
 }
 
 export interface LineRange {

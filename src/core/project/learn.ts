@@ -30,6 +30,7 @@ import { ledgerPath, type Project } from './project';
 import { real } from './repository';
 import { addSaved, saveLessons, type Saved } from './saveLessons';
 import { recurringFailures, type RecurringFailure } from './sessions';
+import { saveTrail } from './trails';
 import { readUserSettings } from './userSettings';
 
 export interface LearnOptions {
@@ -168,7 +169,12 @@ async function readAll(
       if (known?.stamp === stamp && !lines) inputsRead.push({ input, name, transcript: known });
       else if (asked || before.refused[key]?.stamp !== stamp) {
         const progressFile = typeof input === 'string' && !dryRun ? progressPath(project, input) : undefined;
-        const how = { undated: file.modified, signal, progressFile };
+        const how = {
+          undated: file.modified,
+          signal,
+          progressFile,
+          keepTrail: dryRun ? undefined : saveTrail.bind(null, project),
+        };
         const { worked, ...found } = lines
           ? await digestLines(input, await lines(input), how)
           : await digest(input, how);

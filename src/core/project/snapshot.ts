@@ -10,7 +10,7 @@ import type { Project } from './project';
 import { readSnapshot, writeSnapshot, type TipFile } from './snapshotFile';
 
 /** Raise it when parsing, terms or risks change. Each version has its own file, since a cache is never migrated. */
-const SNAPSHOT_VERSION = 1;
+const SNAPSHOT_VERSION = 2;
 
 /** A long-lived process reads the snapshot once. */
 const loaded = new Map<string, { files: Map<string, TipFile>; unsaved: boolean }>();

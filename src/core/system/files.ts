@@ -58,9 +58,14 @@ export function readState<T>(path: string, version: number): T | undefined {
   return found === version ? (data as T) : undefined;
 }
 
-export function writeState(path: string, version: number, data: unknown, { durable = false } = {}): void {
+export function writeState(path: string, version: number, data: unknown, options?: { durable: boolean }): void {
+  writeStateText(path, version, JSON.stringify(data), options);
+}
+
+/** For data that is JSON already. */
+export function writeStateText(path: string, version: number, json: string, { durable = false } = {}): void {
   ensurePrivateFolder(dirname(path));
-  writeAtomically(path, JSON.stringify({ version, data }), { flush: durable, mode: 0o600 });
+  writeAtomically(path, `{"version":${version},"data":${json}}`, { flush: durable, mode: 0o600 });
 }
 
 export function ensurePrivateFolder(folder: string): void {

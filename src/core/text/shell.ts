@@ -12,6 +12,8 @@ export interface Stage {
   subcommand: string[];
   /** Program and subcommand. */
   name: string;
+  /** Where it starts in the command line. */
+  offset: number;
 }
 
 /** These only run the command that follows them. */
@@ -31,6 +33,9 @@ const VERBS =
 /** They show text that something else wrote, so an error in their output is rarely their own. */
 const VIEWERS =
   /^(?:(?:awk|cat|cd|cut|diff|echo|find|grep|head|jq|less|ls|nl|printf|pwd|rg|sed|sleep|sort|tail|tee|tr|true|uniq|wc|which|xargs|journalctl|Get-\w+|Select-\w+)(?: |$)|git (?:show|diff|log|grep|blame|status)|gh (?:\w+ (?:view|diff|list|checks)|api)|\S+ (?:\S+ )?(?:logs|capture\S*)(?: |$))/;
+
+/** Group 3 is the rest of the line on which it opens. */
+export const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\t*\2(?=\n|$)/g;
 
 /** A longer word is a message or a script. Unquoting it would mean parsing all that it holds. */
 const LONG_WORD = 200;
@@ -58,6 +63,7 @@ function stageOf(command: Command): Stage | undefined {
     words: [...variables, ...typed.map((word) => word.text)],
     subcommand,
     name: [program, ...subcommand].join(' '),
+    offset: command.pos,
   };
 }
 

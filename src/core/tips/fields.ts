@@ -25,7 +25,7 @@ export class FieldError extends Error {
 
 export const FIELDS = new Set(
   `id category priority domain content purpose trigger steps negative_example source tags created updated effectiveness
-  status held_because superseded_by subtask match fingerprint evidence version _filePath`.split(/\s+/),
+  status held_because superseded_by guard subtask match fingerprint evidence version _filePath`.split(/\s+/),
 );
 
 /** Throws a FieldError. Faults that leave the tip usable go to `warn`. Unknown fields are kept. */
@@ -74,6 +74,7 @@ export function tipFromFields(fields: JsonObject, warn: (fault: FieldError) => v
     status,
     held_because: text('held_because'),
     superseded_by: text('superseded_by'),
+    ...(/^(?:true|yes|on)$/i.test(text('guard') ?? '') && { guard: true }),
     fingerprint: text('fingerprint') ?? hashOf('id', id),
     evidence: asObjects(fields.evidence).map(evidenceFrom),
     ...Object.fromEntries(Object.entries(fields).filter(([name]) => !FIELDS.has(name))),
@@ -136,7 +137,7 @@ function matchFrom(value: unknown): Match | undefined {
   for (const name of ['flags', 'args', 'paths'] as const) {
     if (value[name]) match[name] = listFrom(value[name], ['match', name]);
   }
-  if (value.multiline === true) match.multiline = true;
+  for (const name of ['multiline', 'unquoted'] as const) if (value[name] === true) match[name] = true;
   return match;
 }
 

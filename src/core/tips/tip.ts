@@ -25,6 +25,8 @@ export interface Match {
   folder?: string;
   /** An argument spans several lines. */
   multiline?: boolean;
+  /** An argument has a `?` or `[` with no quotes round it, or is a flag with a `*`. */
+  unquoted?: boolean;
   /** An error's signature. */
   error?: string;
 }
@@ -73,6 +75,8 @@ export interface Tip extends Advice {
   held_because?: string;
   /** The id of the tip that took its place. */
   superseded_by?: string;
+  /** A call that fits its trigger is refused once. It takes this user's approval too. */
+  guard?: boolean;
   /** Names the lesson. Tips that share one act as one. */
   fingerprint: string;
   evidence: Evidence[];
@@ -123,6 +127,11 @@ export function newTip(draft: Draft, origin: Pick<Tip, 'source' | 'fingerprint' 
 /** Covers all the words that can reach an agent, so it changes with any edit to them. */
 export function wordingHash(advice: Advice): string {
   return hashOf(advice.content, advice.trigger, advice.negative_example, ...advice.steps);
+}
+
+/** A guard is approved for its trigger as well as its words. */
+export function guardHash(advice: Advice): string {
+  return hashOf('guard', wordingHash(advice), JSON.stringify(Object.entries(advice.match ?? {}).sort()));
 }
 
 /** Equal for two texts that differ only in case, spacing or a closing full stop. */

@@ -60,3 +60,12 @@ export function withoutInjected(text: string): string {
   const untagged = text.includes('<') ? text.replace(INJECTED, '') : text;
   return untagged.includes(OWN_HEADING) ? untagged.replace(OWN_BLOCK, '') : untagged;
 }
+
+/** The ids of the tips in any block of ours that a text holds. */
+export function tipsIn(text: string): string[] {
+  if (!text.includes(OWN_HEADING)) return [];
+  const blocks = text.match(OWN_BLOCK)?.join('\n') ?? '';
+  return [...blocks.matchAll(/^(?:- |\[PRIORITY: ).* \(([^()\n]{1,100})\):?(?:<\/\w+>)?\r?$/gm)].map(
+    ([, id = '']) => id,
+  );
+}

@@ -36,6 +36,8 @@ export interface Call extends Placed {
   /** The characters of the whole input and output, before clipping. */
   size: number;
   seconds?: number;
+  /** The ids in any block of ours that came into the context since the call before. */
+  afterTips?: string[];
 }
 
 export interface Message extends Placed {

@@ -5,7 +5,7 @@ import { oneLine, printable } from '../text/phrases';
 import { withoutTokens } from '../text/redact';
 import { commandLineOf } from '../text/shell';
 import { safeId } from './sessionId';
-import { actionOf, withoutInjected } from './content';
+import { actionOf, tipsIn, withoutInjected } from './content';
 import { outcomeOf, type Result } from './outcomes';
 import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
 
@@ -22,6 +22,7 @@ const KEPT = {
   prose: 8000,
 };
 const MAX_MEMOISED = 1000;
+const MAX_TIPS = 50;
 const MAX_ARGUMENTS = 6;
 /** The contents of files and plans say nothing about how a tool was called. */
 const BULKY_ARGUMENT =
@@ -52,6 +53,8 @@ export interface LogState {
   cwd?: string;
   /** Identifies the latest step if it is a message. */
   lastSaid?: string;
+  /** For the next call's `afterTips`. */
+  tips?: string[];
   memory: JsonObject;
 }
 
@@ -107,6 +110,7 @@ export class SessionLog {
   }
 
   say(type: Message['type'], raw: string): void {
+    if (type === 'prompt') this.noteTips(raw);
     const whole = withoutInjected(raw).trim();
     // Several formats write each message twice, and some leave the empty fence that a call was shown in.
     const mark = `${type} ${whole.length} ${checkOf(whole)}`;
@@ -142,6 +146,7 @@ export class SessionLog {
       size: command?.length ?? sizeOf(input ?? record.input),
       ...this.place(),
     };
+    if (this.state.tips) [call.afterTips, this.state.tips] = [this.state.tips, undefined];
     if (id) this.calls.set(id, call);
     this.state.lastSaid = undefined;
     this.state.steps.push(call);
@@ -174,6 +179,7 @@ export class SessionLog {
     call.reportedError = Boolean(result.isError || result.exitCode);
     // Most bytes are files that were read and edits echoed back. Nothing looks at those again.
     const routine = (call.action === 'read' || call.action === 'edit') && result.isError === false && !result.exitCode;
+    if (!routine) this.noteTips(result.output);
     const raw = routine && !result.outcome ? '' : withoutInjected(result.output).trim();
     call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
     call.output = raw && (call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error));
@@ -187,6 +193,12 @@ export class SessionLog {
     for (const step of this.state.steps.splice(0, count)) {
       if (isCall(step) && this.calls.get(step.id) === step) this.calls.delete(step.id);
     }
+  }
+
+  private noteTips(text: string): void {
+    const ids = tipsIn(text);
+    if (ids.length)
+      this.state.tips = [...new Set([...(this.state.tips ?? []), ...ids.map(this.cleanName)])].slice(-MAX_TIPS);
   }
 
   private place(): { index: number; line: number; time?: string } {

@@ -26,6 +26,6 @@ export const unquotedGlob: Rule<{ word: string }> = {
     ],
     negative_example: `An unquoted ${code(word)}`,
     tags: ['zsh', 'quoting', 'glob'],
-    match: { error: 'no matches found' },
+    match: { unquoted: true, error: 'no matches found' },
   }),
 };
