@@ -3,19 +3,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { downloadLocalModel, localEmbedder } from '../../src/core/models/local';
-import { embeddedText, relevantByMeaning } from '../../src/core/recall/fusion';
-import { indexTerms } from '../../src/core/recall/terms';
-import { tipFromFields } from '../../src/core/tips/fields';
-import fixture from '../fixtures/recall.json';
 import { ROOT, shared } from '../support/folders';
+import { assertRates, generatedTips, SETS } from '../support/recallRates';
 
 const FOLDER = join(ROOT, '.vscode-test/model');
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
-
-function asStored(vector) {
-  const scale = Math.max(...vector.map(Math.abs)) / 127;
-  return vector.map((value) => Math.round(value / scale) * scale);
-}
 
 describe('the local model', function () {
   this.timeout(300_000);
@@ -28,34 +20,17 @@ describe('the local model', function () {
 
   const cosine = async (...texts) => dot(...(await embedder.embed(texts)));
 
-  async function assertRates(set, least) {
-    const tips = set.tips.map((fields) => tipFromFields(fields, assert.fail));
-    const index = tips.map(indexTerms);
-    const vectors = (await embedder.embed(tips.map(embeddedText))).map(asStored);
-    const right = { hits: [], silence: [] };
-    for (const { text, relevant } of set.queries) {
-      const [query] = await embedder.embed([text]);
-      const cosines = vectors.map((vector) => dot(vector, query));
-      const best = relevantByMeaning(text, index, cosines, embedder.calibration)
-        .sort((a, b) => b.score - a.score)
-        .slice(0, 3);
-      if (relevant.length) right.hits.push(best.some(({ position }) => relevant.includes(tips[position].id)));
-      else right.silence.push(!best.length);
-    }
-    for (const [name, answers] of Object.entries(right)) {
-      const rate = answers.filter(Boolean).length / answers.length;
-      assert.ok(rate >= least[name], `${name}: ${rate}`);
-    }
-  }
+  it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.86, silence: 0.78 }, { embedder }));
 
-  it('holds its rates on the tuning set', () => assertRates(fixture, { hits: 0.85, silence: 0.8 }));
+  it('holds them in stores of five tips', () => assertRates(SETS, { hits: 0.9, silence: 0.9 }, { embedder, size: 5 }));
+
+  it('holds them among generated tips', function () {
+    return assertRates(SETS, { hits: 0.77, silence: 0.72 }, { embedder, crowd: generatedTips(this, 1000) });
+  });
 
   it('holds its rates on the shared corpus', function () {
-    // The floor for hits is what is reached. The target is 0.85.
-    return assertRates(JSON.parse(readFileSync(shared(this, 'corpus/recall.json'), 'utf8')), {
-      hits: 0.8,
-      silence: 0.8,
-    });
+    const set = JSON.parse(readFileSync(shared(this, 'corpus/recall.json'), 'utf8'));
+    return assertRates([set], { hits: 0.85, silence: 0.8 }, { embedder });
   });
 
   it('gives a unit vector for any text', async () => {

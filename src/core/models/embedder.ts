@@ -2,7 +2,7 @@
 export interface Calibration {
   /** The usual cosine between a task and a tip that have nothing to do with each other. */
   unrelated: number;
-  /** From here on, a tip is about the task even if they share no word. */
+  /** From here on, a tip is about a task of one sentence even if they share no word. */
   related: number;
   /** From here on, two tips say the same. */
   duplicate: number;

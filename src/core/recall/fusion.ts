@@ -2,13 +2,19 @@
 // Each is measured against its own bar, and a tip is relevant when the two add up to 1.
 import type { Calibration } from '../models/embedder';
 import type { Advice } from '../tips/tip';
-import { overlaps, type Overlap, type Relevance } from './relevance';
+import { overlapOf, relevantAt, type Overlap, type Relevance } from './relevance';
 
-/**
- * The weightiest shared word, often a tool's name, has raised the cosine already. Counted in full again, it would bring
- * up every tip on that tool.
- */
-const ALREADY_IN_COSINE = 0.5;
+// The weights are fitted to the sets in test/fixtures; docs/recall.md has the rates that they give.
+/** Shared words have raised the cosine already, so they count again only in part, and the tip's domain not at all. */
+const WORDS_WEIGHT = 0.5;
+/** How much of the nearness that a tip has in common with its peers is taken from it. */
+const PEERS_WEIGHT = 0.5;
+/** `related` holds for a text of this many terms. */
+const USUAL_TERMS = 6;
+/** A few words come near some tip by chance, and a page is about so much that it is very near none. */
+const LENGTH_WEIGHT = 0.25;
+/** Beyond a few sentences, more text takes the cosines no lower. */
+const MOST_TERMS = 20;
 /** A word in a script other than Latin. Many models can't read those, and then the words are all there is. */
 const OTHER_SCRIPT = /[\u0370-\u1dff\u2c00-\ud7ff]{2}/;
 /** Stands in for the tips that a small store doesn't have yet, so that five good matches aren't taken for the norm. */
@@ -30,30 +36,22 @@ export function relevantByMeaning(
   calibration: Calibration,
 ): Relevance[] {
   const { unrelated, related } = calibration;
-  const sharing = overlaps(text, index);
-  const byPosition = new Map(sharing.map((overlap) => [overlap.position, overlap]));
-  const ofPeers = peerCosines(sharing, cosines);
+  const overlap = overlapOf(text, index);
+  const ofPeers = peerCosines(overlap, cosines);
   // Past halfway, other tips are near because they too are about the text.
-  const ceiling = (unrelated + related) / 2;
-  const usual = clamp(usualCosine(cosines, unrelated), unrelated, ceiling);
-  const discount = OTHER_SCRIPT.test(text) ? 0 : ALREADY_IN_COSINE;
+  const usual = clamp(usualCosine(cosines, unrelated), unrelated, (unrelated + related) / 2);
+  const length = (Math.min(overlap.terms.length, MOST_TERMS) + 1) / (USUAL_TERMS + 1);
+  const scale = (1 + LENGTH_WEIGHT * Math.log(length)) / (related - usual);
+  const unread = OTHER_SCRIPT.test(text);
 
-  const strengthOf = (cosine: number, overlap: Overlap | undefined): number => {
-    if (Number.isNaN(cosine)) return overlap?.strength ?? 0;
-    if (!overlap) return (cosine - usual) / (related - usual);
-    const meaning = Math.max(0, cosine - clamp(ofPeers(overlap), usual, ceiling)) / (related - usual);
-    const both = meaning + overlap.strength - discount * overlap.main.strength;
-    return cosine >= related ? Math.max(1, both) : both;
-  };
-
-  const found: Relevance[] = [];
-  for (let position = 0; position < index.length; position++) {
-    const overlap = byPosition.get(position);
-    const strength = strengthOf(cosines[position] ?? NaN, overlap);
-    if (strength >= 1 || overlap?.asked)
-      found.push({ position, shared: overlap?.shared ?? [], score: strength / (strength + 1) });
-  }
-  return found;
+  const strengths = overlap.strength.map((words, position) => {
+    const cosine = cosines[position] ?? NaN;
+    if (Number.isNaN(cosine)) return words;
+    const expected = usual + PEERS_WEIGHT * (clamp(ofPeers(position), usual, related) - usual);
+    const meaning = scale * Math.max(0, cosine - expected);
+    return meaning + (unread ? words : WORDS_WEIGHT * (words - overlap.ofDomain[position]!));
+  });
+  return relevantAt(strengths, overlap);
 }
 
 /** The mean over the store. It is high where all tips have something in common with the text, such as its language. */
@@ -73,19 +71,13 @@ function usualCosine(cosines: ArrayLike<number>, unrelated: number): number {
  * For a tip with a vector, the mean cosine of the other tips that have its main shared term, or 0 without any. Every
  * tip on git is near every task that names git, and only what a tip has beyond that speaks for it.
  */
-function peerCosines(sharing: Overlap[], cosines: ArrayLike<number>): (overlap: Overlap) => number {
-  const byTerm = new Map<string, { sum: number; count: number }>();
-  for (const { position, shared } of sharing) {
-    const cosine = cosines[position] ?? NaN;
-    if (Number.isNaN(cosine)) continue;
-    for (const term of shared) {
-      const tally = byTerm.get(term) ?? { sum: 0, count: 0 };
-      if (!tally.count++) byTerm.set(term, tally);
-      tally.sum += cosine;
-    }
-  }
-  return ({ position, main }) => {
-    const { sum = 0, count = 0 } = byTerm.get(main.term) ?? {};
+function peerCosines({ holders, main }: Overlap, cosines: ArrayLike<number>): (position: number) => number {
+  const tallies = holders.map((postings) => {
+    const known = postings.map(({ position }) => cosines[position] ?? NaN).filter((cosine) => !Number.isNaN(cosine));
+    return { sum: known.reduce((sum, cosine) => sum + cosine, 0), count: known.length };
+  });
+  return (position) => {
+    const { sum = 0, count = 0 } = tallies[main[position] ?? -1] ?? {};
     return count > 1 ? (sum - (cosines[position] ?? 0)) / (count - 1) : 0;
   };
 }

@@ -2,6 +2,7 @@ import { compareText } from '../text/collections';
 import { badgeOf, type Badge } from '../tips/effectiveness';
 import type { Tip } from '../tips/tip';
 import { relevantTo, type Relevance } from './relevance';
+import { firstTellings } from './repeats';
 import { partsOf, subtasksOfTask } from './subtasks';
 
 /** Reading `tip` may mean parsing it, so it is left until the summary has shown that it matters. */
@@ -33,6 +34,8 @@ export type Judge = (text: string, index: readonly string[]) => Relevance[];
 
 /** Further down, neither a badge nor a priority could lift a tip to where anyone looks. */
 const MAX_RANKED = 200;
+/** Puts a strong tip's repeats behind a weak tip that says something else. */
+const REPEAT_WEIGHT = 0.6;
 const CONTEXT_WEIGHT = 0.6;
 /** Below any tip that shares words or meaning with the task. */
 const SUBTASK_SCORE = 0.35;
@@ -69,18 +72,16 @@ export function rank<T extends Indexed>(
   const entryOf = (tip: T): Ranked<T> =>
     found.get(tip) ?? found.set(tip, { found: tip, score: 0, reasons: [] }).get(tip)!;
   const consider = (text: string, kind: 'task' | 'context'): Ranked<T> | undefined => {
-    const best = (text.trim() ? judge(text, index) : []).sort((a, b) => b.score - a.score).slice(0, MAX_RANKED);
-    const scored = best.map(({ position, score, shared }) => {
+    const scored = bestOf(text.trim() ? judge(text, index) : [], tips, now).map(({ position, score, shared }) => {
       const entry = entryOf(tips[position] as T);
-      const weighted = score * standingOf(entry.found.tip, now);
       entry.score =
         kind === 'task'
-          ? Math.max(entry.score, weighted)
-          : entry.score + CONTEXT_WEIGHT * weighted * Math.max(0, 1 - entry.score);
+          ? Math.max(entry.score, score)
+          : entry.score + CONTEXT_WEIGHT * score * Math.max(0, 1 - entry.score);
       if (!entry.reasons.some((reason) => reason.kind === kind)) entry.reasons.push({ kind, text, terms: shared });
-      return { entry, weighted };
+      return entry;
     });
-    return scored.sort((a, b) => b.weighted - a.weighted)[0]?.entry;
+    return scored[0];
   };
 
   consider(task, 'task');
@@ -103,6 +104,26 @@ export function rank<T extends Indexed>(
       b.score - a.score ||
       compareText(a.found.tip.id, b.found.tip.id),
   );
+}
+
+/** Best first, with each tip's standing counted. Of tips that repeat each other, all but the best are marked down. */
+function bestOf(relevant: Relevance[], tips: readonly Indexed[], now: Date): Relevance[] {
+  const byScore = (a: Relevance, b: Relevance): number => b.score - a.score;
+  const firsts = firstTellings(relevant.sort(byScore).map(({ position }) => tips[position]!.summary.terms));
+  const candidates = relevant.flatMap((each, place) =>
+    place < MAX_RANKED || firsts[place] === place
+      ? { ...each, first: firsts[place] ?? place, score: each.score * standingOf(tips[each.position]!.tip, now) }
+      : [],
+  );
+  candidates.sort(byScore);
+  // Where all say one thing they crowd nothing out, and a tie among them stays one for a model to break.
+  if (candidates.every(({ first }) => first === 0)) return candidates;
+  const told = new Set<number>();
+  for (const candidate of candidates) {
+    if (told.has(candidate.first)) candidate.score *= REPEAT_WEIGHT;
+    told.add(candidate.first);
+  }
+  return candidates.sort(byScore);
 }
 
 function standingOf(tip: Tip, now: Date): number {

@@ -1,6 +1,7 @@
 // Which tips are about a text, by the words they share. The answer can be none.
-import { distance } from 'fastest-levenshtein';
-import { COMMAND_JOINT, FIELD_BREAK, isEnglish, isKeywords, specificity, termsOf } from './terms';
+import { postingsOf, type Posting } from './postings';
+import { COMMAND_JOINT, isKeywords, specificity, termsOf } from './terms';
+import { corrected } from './typos';
 
 export interface Relevance {
   /** The position in the list of tips given. */
@@ -10,137 +11,110 @@ export interface Relevance {
   shared: string[];
 }
 
-/** When a tip applies, what it says, its details. */
-const FIELD_WEIGHTS = [1.2, 1, 0.8];
+/** A tip's domain, which many tasks name that it doesn't help with; its lesson; its details. */
+const FIELD_WEIGHTS = [0.9, 1, 0.8];
+const DOMAIN_FIELD = 0;
 /** Stands in for the tips that a small store doesn't have yet, so that a term in two of five isn't taken for noise. */
 const PRIOR_TIPS = 20;
-/** A term in at most one tip of this many counts in full. */
-const RARE = 20;
+/** What a term loses by being in every tip. It keeps a little, since a whole store can be about one tool. */
+const UBIQUITY_LOSS = 0.8;
 /** A pasted file is matched on this many distinct terms, from both of its ends. */
 const MAX_QUERY_TERMS = 600;
-const MAX_CORRECTED_TERMS = 12;
+/** Anything longer is pasted data, and could make a pattern too large to compile. */
+const MAX_TERM_LENGTH = 80;
+/** The weight of one rare name, or of two ordinary words. */
+const LEAST_BAR = 1.19;
+/** The weight of a sentence or two. */
+const SHORT_QUERY = 12;
+/** Where the best tip only just passes, one with this much of its strength is about as likely to be the right one. */
+const CLOSE_BEHIND = 0.75;
 
 /**
- * The weight of shared terms that makes a tip relevant to a query of this total weight: one rare name or two ordinary
- * words. A long query shares some words with anything, so the bar rises with it, though ever more slowly.
+ * The weight of shared terms that makes a tip relevant to a query of this total weight. A long query shares some words
+ * with anything, so the bar rises with it, though ever more slowly.
  */
 function bar(queryWeight: number): number {
-  return Math.max(1.4, 0.5 + 0.33 * Math.log2(queryWeight + 1));
+  return LEAST_BAR * Math.sqrt(Math.max(1, queryWeight / SHORT_QUERY));
 }
 
-interface Postings {
-  byTerm: Map<string, { position: number; field: number }[]>;
-  /** The tips whose command the query names. */
-  named: Set<number>;
+/**
+ * 1 for a term that singles out a tip, in a store of any size. A fixed share would not do: one tip in twenty is an
+ * answer among twenty tips, and five hundred guesses among ten thousand.
+ */
+function rarity(holders: number, tips: number): number {
+  return 1 - (UBIQUITY_LOSS * Math.log(Math.max(1, (holders + 1) / 2))) / Math.log(tips + PRIOR_TIPS);
 }
 
+/** What a text shares with the tips. The typed arrays go by a tip's position. */
 export interface Overlap {
-  position: number;
+  terms: string[];
+  /** The tips that have each of `terms`. */
+  holders: Posting[][];
   /** The weight of the shared terms as a multiple of the bar. */
-  strength: number;
-  /** The weightiest of the shared terms, and its part of `strength`. */
-  main: { term: string; strength: number };
-  shared: string[];
+  strength: Float64Array;
+  /** The part of `strength` that comes from naming the tip's domain. */
+  ofDomain: Float64Array;
+  /** Which of `terms` is the weightiest that the tip has, or -1. */
+  main: Int16Array;
   /** The query names the tip's command, or is keywords that the tip has all of. It is relevant at any strength. */
-  asked: boolean;
+  asked: Set<number>;
 }
 
 /** `index` holds each tip's `indexTerms`. Only relevant tips are returned, in no order. */
 export function relevantTo(text: string, index: readonly string[]): Relevance[] {
-  return overlaps(text, index)
-    .filter(({ strength, asked }) => asked || strength >= 1)
-    .map(({ position, shared, strength }) => ({ position, shared, score: strength / (strength + 1) }));
+  const overlap = overlapOf(text, index);
+  return relevantAt(overlap.strength, overlap);
 }
 
-/** Every tip that shares a term with the text, relevant or not. */
-export function overlaps(text: string, index: readonly string[]): Overlap[] {
-  const all = [...new Set(termsOf(text))];
-  let terms =
-    all.length > MAX_QUERY_TERMS ? [...all.slice(0, MAX_QUERY_TERMS / 2), ...all.slice(-MAX_QUERY_TERMS / 2)] : all;
-  if (!terms.length) return [];
-  let postings = postingsOf(terms, index);
-  const corrections = correct(
-    terms.filter((term) => !postings.byTerm.has(term)),
-    index,
-  );
-  if (corrections.size) {
-    terms = [...new Set(terms.map((term) => corrections.get(term) ?? term))];
-    postings = postingsOf(terms, index);
-  }
+/** The tips that were asked for, those whose strength reaches 1, and those that are close behind the best of these. */
+export function relevantAt(strengths: Float64Array, { terms, holders, asked }: Overlap): Relevance[] {
+  const found = new Map<number, Relevance>();
+  const best = strengths.reduce((most, strength) => Math.max(most, strength), 0);
+  const least = best < 1 ? 1 : Math.min(1, CLOSE_BEHIND * best);
+  strengths.forEach((strength, position) => {
+    if (strength >= least || asked.has(position))
+      found.set(position, { position, shared: [], score: strength / (strength + 1) });
+  });
+  terms.forEach((term, i) => holders[i]?.forEach(({ position }) => found.get(position)?.shared.push(term)));
+  return [...found.values()];
+}
 
-  const found = new Map<number, { weight: number; most: number; main: string; shared: string[] }>();
-  let queryWeight = 0;
-  for (const term of terms) {
-    const tips = postings.byTerm.get(term) ?? [];
-    const rarity = Math.log((index.length + PRIOR_TIPS) / (tips.length + 1)) / Math.log(RARE);
-    const weight = specificity(term) * Math.min(1, Math.max(0.2, rarity));
-    queryWeight += weight;
-    for (const { position, field } of tips) {
-      const entry = found.get(position) ?? { weight: 0, most: 0, main: term, shared: [] };
-      const added = weight * (FIELD_WEIGHTS[field] ?? 0);
-      entry.weight += added;
-      if (added > entry.most) {
-        entry.most = added;
-        entry.main = term;
+export function overlapOf(text: string, index: readonly string[]): Overlap {
+  const postings = postingsOf(index);
+  const terms = corrected(queryTerms(text), postings);
+  const holders = postings.of(terms);
+  const size = index.length;
+  const weights = terms.map((term, i) => specificity(term) * rarity(holders[i]!.length, size));
+  const needed = bar(weights.reduce((sum, weight) => sum + weight, 0));
+
+  const [strength, ofDomain] = [new Float64Array(size), new Float64Array(size)];
+  const [main, counts] = [new Int16Array(size).fill(-1), new Int16Array(size)];
+  const asked = new Set<number>();
+  const [wanted, keywords] = [new Set(terms), isKeywords(text)];
+  weights.forEach((weight, i) => {
+    for (const { position, field } of holders[i]!) {
+      const added = (weight * (FIELD_WEIGHTS[field] ?? 0)) / needed;
+      strength[position]! += added;
+      if (field === DOMAIN_FIELD) ofDomain[position]! += added;
+      const count = ++counts[position]!;
+      if (count === 1 || weight > weights[main[position]!]!) main[position] = i;
+      if (keywords && count === terms.length) asked.add(position);
+      if (count === 1 && namesCommand(wanted, index[position]!)) {
+        asked.add(position);
+        strength[position]! += 1;
       }
-      entry.shared.push(term);
-      found.set(position, entry);
-    }
-  }
-  const needed = bar(queryWeight);
-  const keywords = isKeywords(text);
-  return Array.from(found, ([position, { weight, most, main, shared }]) => {
-    const named = postings.named.has(position);
-    const asked = named || (keywords && shared.length === terms.length);
-    return {
-      position,
-      shared,
-      asked,
-      strength: weight / needed + (named ? 1 : 0),
-      main: { term: main, strength: most / needed },
-    };
-  });
-}
-
-/** Up to this many terms, searching each line for each is quicker than splitting the lines. */
-const FEW_TERMS = 24;
-
-function postingsOf(terms: string[], index: readonly string[]): Postings {
-  const wanted = new Set(terms);
-  const padded = terms.map((term) => ` ${term} `);
-  const postings: Postings = { byTerm: new Map(), named: new Set() };
-  index.forEach((line, position) => {
-    if (terms.length <= FEW_TERMS && !padded.some((term) => line.includes(term))) return;
-    const [command = '', ...words] = line.split(' ');
-    if (command && command.split(COMMAND_JOINT).every((word) => wanted.has(word))) postings.named.add(position);
-    let field = 0;
-    for (const term of words) {
-      if (term === FIELD_BREAK) field++;
-      if (!wanted.has(term)) continue;
-      const list = postings.byTerm.get(term) ?? [];
-      postings.byTerm.set(term, list);
-      list.push({ position, field });
     }
   });
-  return postings;
+  return { terms, holders, strength, ofDomain, main, asked };
 }
 
-/** What no dictionary and no tip has, and is one slip away from a word that a tip has, is taken for that word. */
-function correct(unknown: string[], index: readonly string[]): Map<string, string> {
-  const suspects = unknown.filter((term) => /^[a-z]{5,}$/.test(term) && !isEnglish(term));
-  const corrections = new Map<string, string>();
-  if (!suspects.length || suspects.length > MAX_CORRECTED_TERMS) return corrections;
-  for (const term of suspects) {
-    // One slip leaves the start or the end of a word as it was.
-    const kept = Math.max(2, (term.length - 1) >> 1);
-    const near = new RegExp(` (?:${term.slice(0, kept)}\\w*|${term[0]}\\w*${term.slice(-kept)})(?= )`, 'g');
-    const vocabulary = new Set(index.flatMap((line) => line.match(near) ?? []).map((word) => word.trim()));
-    const sorted = [...term].sort().join('');
-    for (const known of vocabulary) {
-      if (Math.abs(known.length - term.length) > 1) continue;
-      const slips = distance(term, known);
-      if (slips === 1 || (slips === 2 && [...known].sort().join('') === sorted)) corrections.set(term, known);
-    }
-  }
-  return corrections;
+function queryTerms(text: string): string[] {
+  const all = [...new Set(termsOf(text))].filter(({ length }) => length <= MAX_TERM_LENGTH);
+  const half = MAX_QUERY_TERMS / 2;
+  return all.length > MAX_QUERY_TERMS ? [...all.slice(0, half), ...all.slice(-half)] : all;
+}
+
+function namesCommand(terms: Set<string>, line: string): boolean {
+  const command = line.slice(0, line.indexOf(' '));
+  return command !== '' && command.split(COMMAND_JOINT).every((word) => terms.has(word));
 }

@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import type { Advice } from '../tips/tip';
 import { COMMON_WORDS, STOP_WORDS, SYNONYMS } from './vocabulary';
+import { bandIn } from './wordList';
 import { WORDS_BY_FREQUENCY } from './wordsByFrequency';
 
 const stopWords = new Set(STOP_WORDS.split(/\s+/));
@@ -27,19 +28,31 @@ const MAX_REMEMBERED = 50_000;
 function remembering<T>(work: (word: string) => T): (word: string) => T {
   const answers = new Map<string, T>();
   return (word) => {
+    const known = answers.get(word);
+    if (known !== undefined) return known;
     if (answers.size >= MAX_REMEMBERED) answers.clear();
-    if (!answers.has(word)) answers.set(word, work(word));
-    return answers.get(word) as T;
+    return answers.set(word, work(word)).get(word) as T;
   };
 }
 
-const stemOf = remembering(stemmer);
-
 function stem(word: string): string {
   if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);
-  const stemmed = stemOf(word);
+  const stemmed = stemmer(word);
   return synonyms.get(stemmed) ?? stemmed;
 }
+
+/** The terms of one word, identifier, path or flag. */
+const termsOfCompound = remembering((compound) => {
+  const words = compound
+    .split(NAME.test(compound) ? /$/ : /[._:/-]+|(?<=[a-z])(?=[A-Z])/)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
+  const terms = words.filter((word) => !stopWords.has(word) && !/^\d{1,2}$/.test(word) && word.length > 1).map(stem);
+  if (/^-[A-Za-z]$/.test(compound)) terms.push(compound);
+  else if (words.length > 1 && words.length <= 6) terms.push(stem(words.join('')));
+  else if (compound.startsWith('--')) terms.push(compound.toLowerCase());
+  return terms;
+});
 
 /** The searchable terms of a text: stems, whole identifiers and flags, and character pairs. */
 export function termsOf(text: string): string[] {
@@ -48,21 +61,9 @@ export function termsOf(text: string): string[] {
     for (let i = 0; i === 0 || i < run.length - 1; i++) terms.push(run.slice(i, i + 2));
     return ' ';
   });
-  for (const [compound] of spaced
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .matchAll(COMPOUND)) {
-    const words = compound
-      .split(NAME.test(compound) ? /$/ : /[._:/-]+|(?<=[a-z])(?=[A-Z])/)
-      .filter(Boolean)
-      .map((word) => word.toLowerCase());
-
-    for (const word of words)
-      if (!stopWords.has(word) && !/^\d{1,2}$/.test(word) && word.length > 1) terms.push(stem(word));
-    if (/^-[A-Za-z]$/.test(compound)) terms.push(compound);
-    else if (words.length > 1 && words.length <= 6) terms.push(stem(words.join('')));
-    else if (compound.startsWith('--')) terms.push(compound.toLowerCase());
-  }
+  const unaccented = spaced.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  for (const compound of unaccented.match(COMPOUND) ?? [])
+    for (const term of termsOfCompound(compound)) terms.push(term);
   // `go` is a stop word in a sentence, and a language here.
   if (/\bgo (?:test|build|run|mod|vet|get|install|generate|code|module|package)|\.go\b|`go`|\bgolang\b/i.test(text))
     terms.push('golang');
@@ -77,32 +78,31 @@ export function isKeywords(text: string): boolean {
     .some((word) => stopWords.has(word));
 }
 
-/** In characters from the start of the list, or -1. */
-const positionOf = remembering((term) => WORDS_BY_FREQUENCY.indexOf(` ${term} `));
-
 export function isEnglish(term: string): boolean {
-  return positionOf(term) >= 0;
+  return bandIn(WORDS_BY_FREQUENCY, term) !== undefined;
 }
 
+/** The band of about the list's 1,900th word. */
+const ORDINARY_BAND = 12;
+/** So that the commonest words count about half, and the rarest almost as much as a name. */
+const PER_BAND = 0.035;
+
 /** How much a shared term suggests a shared subject: about 1 for an ordinary word, more for a name or an identifier. */
-export function specificity(term: string): number {
+export const specificity: (term: string) => number = remembering((term) => {
   if (/^[\u3040-\u309f]+$/.test(term)) return 0.15;
   if (term.search(UNSPACED_RUN) === 0 || /^\d+$/.test(term)) return 0.7;
   if (!/^[a-z-]/.test(term)) return 1.15;
-  const position = positionOf(term);
-  const rarity = position < 0 ? 1.45 : 1 + 0.33 * Math.log10(Math.max(position, 500) / ORDINARY_POSITION);
+  const band = bandIn(WORDS_BY_FREQUENCY, term);
+  const rarity = band === undefined ? 1.45 : 1 + PER_BAND * (band - ORDINARY_BAND);
   return commonStems.has(term) ? 0.3 * rarity : rarity;
-}
-
-/** About the list's 1,500th word. */
-const ORDINARY_POSITION = 10_000;
+});
 
 /** Parts the fields in a tip's index line. */
 export const FIELD_BREAK = '|';
 /** Joins the words of the command that a tip is about. */
 export const COMMAND_JOINT = '+';
 
-/** A tip's terms in the compact form that is cached: its command, when it applies, what it says, and its details. */
+/** A tip's terms in the compact form that is cached: its command, its domain, its lesson, and its details. */
 export function indexTerms({
   trigger,
   domain,
@@ -120,9 +120,9 @@ export function indexTerms({
   const command = new Set(termsOf(`${match?.program ?? ''} ${match?.subcommand ?? ''}`));
   return [
     command.size > 1 ? [...command].join(COMMAND_JOINT) : '',
-    ...field(trigger, domain === 'general' ? '' : domain, subtask, ...tags),
+    ...field(domain === 'general' ? '' : domain),
     FIELD_BREAK,
-    ...field(content),
+    ...field(trigger, subtask, ...tags, content),
     FIELD_BREAK,
     ...field(purpose, negative_example, ...steps),
     '',

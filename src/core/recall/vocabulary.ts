@@ -48,6 +48,16 @@ function func fn
 message msg
 package pkg
 library lib
+service svc
+request req
+permission perm
+transaction txn
+timezone tz
+regex regexp
+virtualenv venv
+terraform tf
+yaml yml
+tls ssl
 documentation doc docs
 migration migrate
 docker dockerfile

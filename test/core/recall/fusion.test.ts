@@ -6,6 +6,8 @@ import { tipFromFields } from '../../../src/core/tips/fields';
 import set from '../../fixtures/recall.json';
 
 const CALIBRATION = { unrelated: 0.05, related: 0.5, duplicate: 0.8 };
+/** Of the usual length, and with no word of any tip. */
+const TASK = 'why has my saved customer archive grown so huge lately';
 const tip = (fields) => tipFromFields({ id: 'a', ...fields }, assert.fail);
 const indexOf = (...contents) => contents.map((content) => indexTerms(tip({ content })));
 const byPosition = (found) => found.toSorted((a, b) => a.position - b.position);
@@ -27,8 +29,18 @@ describe('recall by meaning and words', () => {
   const index = indexOf('Vacuum the sqlite file after a big delete.', 'Add Python packages with uv, never pip.');
 
   it('finds a tip by meaning alone, from the related cosine on', () => {
-    assert.deepEqual(positions('why is it so huge', index, [0.51, 0.05]), [0]);
-    assert.deepEqual(positions('why is it so huge', index, [0.49, 0.05]), []);
+    assert.deepEqual(positions(TASK, index, [0.51, 0.05]), [0]);
+    assert.deepEqual(positions(TASK, index, [0.49, 0.05]), []);
+  });
+
+  it('asks a higher cosine of a few words, and a lower one of a long text', () => {
+    assert.deepEqual(positions('so huge', index, [0.55, 0.05]), []);
+    assert.deepEqual(positions(`${TASK}, as finance, sales and marketing noticed in March`, index, [0.47, 0.05]), [0]);
+  });
+
+  it("does not count the name of a tip's domain twice", () => {
+    const inDomain = [indexTerms(tip({ domain: 'sqlite', content: 'Vacuum the sqlite file after a big delete.' }))];
+    assert.deepEqual(positions('why is my sqlite so huge', inDomain, [0.4]), []);
   });
 
   it('adds up a word and a cosine that are each too little', () => {
@@ -52,7 +64,7 @@ describe('recall by meaning and words', () => {
   });
 
   it('gives every tip where all are about the text', () => {
-    assert.equal(positions('why is it so huge', Array(500).fill(index[0]), Array(500).fill(0.7)).length, 500);
+    assert.equal(positions(TASK, Array(500).fill(index[0]), Array(500).fill(0.7)).length, 500);
   });
 
   it('judges tips without vectors exactly as words do', () => {
@@ -63,17 +75,17 @@ describe('recall by meaning and words', () => {
   });
 
   it('judges the other tips by meaning when one has no vector', () => {
-    assert.deepEqual(positions('why is it so huge', index, [0.6, NaN]), [0]);
+    assert.deepEqual(positions(TASK, index, [0.6, NaN]), [0]);
   });
 
   it("reads another model's cosines by its own calibration", () => {
     const narrow = { unrelated: 0.7, related: 0.85, duplicate: 0.95 };
-    assert.deepEqual(positions('why is it so huge', index, [0.75, 0.7], narrow), []);
-    assert.deepEqual(positions('why is it so huge', index, [0.86, 0.7], narrow), [0]);
+    assert.deepEqual(positions(TASK, index, [0.75, 0.7], narrow), []);
+    assert.deepEqual(positions(TASK, index, [0.86, 0.7], narrow), [0]);
   });
 
   it('scores between 0 and 1, the nearer tip higher', () => {
-    const [near, nearer] = relevantByMeaning('why is it so huge', index, [0.6, 1], CALIBRATION);
+    const [near, nearer] = relevantByMeaning(TASK, index, [0.6, 1], CALIBRATION);
     assert.ok(0 < near.score && near.score < nearer.score && nearer.score < 1);
   });
 

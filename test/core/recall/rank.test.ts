@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rank } from '../../../src/core/recall/rank';
 import { indexTerms } from '../../../src/core/recall/terms';
 import { tipFromFields } from '../../../src/core/tips/fields';
-import set from '../../fixtures/recall.json';
+import { assertRates, generatedTips, SETS } from '../../support/recallRates';
 
 const indexed = (tips) =>
   tips.map((fields) => tipFromFields(fields, assert.fail)).map((tip) => ({ tip, summary: { terms: indexTerms(tip) } }));
@@ -55,21 +55,41 @@ describe('ranking by words', () => {
     assert.deepEqual(ids('sqlite vacuum', tips), ['proven', 'high', 'low', 'bad']);
   });
 
-  it('holds its rates of hits and of silence on the tuning set', () => {
-    const tips = indexed(set.tips);
-    const share = (queries, test) =>
-      queries.filter((query) => test(ids(query.text, tips).slice(0, 3), query)).length / queries.length;
-    assert.ok(
-      share(
-        set.queries.filter(({ relevant }) => relevant.length),
-        (found, { relevant }) => found.some((id) => relevant.includes(id)),
-      ) >= 0.78,
-    );
-    assert.ok(
-      share(
-        set.queries.filter(({ relevant }) => !relevant.length),
-        (found) => !found.length,
-      ) >= 0.72,
-    );
+  it('does not let many tellings of one thing take every place', () => {
+    const tips = indexed([
+      ...Array.from({ length: 400 }, (_, i) => ({
+        id: `copy${i}`,
+        content: `When the compose stack for service${i} hangs on start, an orphaned container holds its volume.`,
+      })),
+      { id: 'other', content: 'A container stops slowly when its entrypoint swallows signals, and then hangs.' },
+    ]);
+    const task = 'the compose stack hangs on start: an orphaned container holds the volume, or the entrypoint';
+    assert.equal(ids(task, tips)[1], 'other');
+  });
+
+  it('answers from the tips as they are now', () => {
+    for (const [content, found] of [
+      ['Vacuum the sqlite file.', ['a']],
+      ['Rotate the nginx logs.', []],
+    ])
+      assert.deepEqual(ids('sqlite vacuum', indexed([{ id: 'a', content }])), found);
+  });
+
+  it('takes the marks of a pattern for punctuation', () => {
+    assert.deepEqual(ids('(uv|[pip)* \\ +? ^python$ a.b{2', five), ['uv']);
+  });
+
+  it('reads past pasted data', () => {
+    const hashes = Array.from({ length: 2000 }, (_, i) => `${i}`.padEnd(80, 'f')).join(' ');
+    assert.deepEqual(ids(`${'x'.repeat(1e6)} uv or pip?`, five), ['uv']);
+    assert.deepEqual(ids(hashes, five), []);
+  });
+
+  it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.72, silence: 0.77 }));
+
+  it('holds them in stores of five tips', () => assertRates(SETS, { hits: 0.75, silence: 0.9 }, { size: 5 }));
+
+  it('holds them among generated tips', function () {
+    return assertRates(SETS, { hits: 0.6, silence: 0.77 }, { crowd: generatedTips(this, 1000) });
   });
 });

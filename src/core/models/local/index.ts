@@ -12,10 +12,10 @@ export { LOCAL_MODEL };
 /** Raise the last number whenever a text would get another vector than before. */
 const ID = `${LOCAL_MODEL.name}:q8:1`;
 
-/** The first two are measured on test/fixtures/recall.json. */
+/** The first two are measured on the two recall sets in test/fixtures. */
 const CALIBRATION: Calibration = {
   unrelated: 0.05,
-  related: 0.5,
+  related: 0.345,
   // Different tips on one tool reach 0.70, and rewordings run from 0.62 to 0.91. Losing a lesson is the worse mistake.
   duplicate: 0.78,
 };
