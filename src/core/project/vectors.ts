@@ -57,10 +57,11 @@ export class Vectors {
     const offset = this.offsets.get(summary.meaning);
     if (offset === undefined) return undefined;
     const scale = this.bytes.readFloatLE(offset + KEY_BYTES);
-    return Float32Array.from(
-      { length: this.dimensions },
-      (_, d) => this.bytes.readInt8(offset + RECORD_HEAD + d) * scale,
+    const vector = new Float32Array(
+      new Int8Array(this.bytes.buffer, this.bytes.byteOffset + offset + RECORD_HEAD, this.dimensions),
     );
+    for (let d = 0; d < vector.length; d++) vector[d]! *= scale;
+    return vector;
   }
 
   /** Embeds the tips that have no vector yet, and appends them. */
