@@ -15,6 +15,10 @@ const USUAL_TERMS = 6;
 const LENGTH_WEIGHT = 0.25;
 /** Beyond a few sentences, more text takes the cosines no lower. */
 const MOST_TERMS = 20;
+/** `related` holds for up to this many tips. */
+const USUAL_TIPS = 200;
+/** The more tips there are, the nearer the nearest is by chance. */
+const CROWD_WEIGHT = 0.03;
 /** A word in a script other than Latin. Many models can't read those, and then the words are all there is. */
 const OTHER_SCRIPT = /[\u0370-\u1dff\u2c00-\ud7ff]{2}/;
 /** Stands in for the tips that a small store doesn't have yet, so that five good matches aren't taken for the norm. */
@@ -41,7 +45,8 @@ export function relevantByMeaning(
   // Past halfway, other tips are near because they too are about the text.
   const usual = clamp(usualCosine(cosines, unrelated), unrelated, (unrelated + related) / 2);
   const length = (Math.min(overlap.terms.length, MOST_TERMS) + 1) / (USUAL_TERMS + 1);
-  const scale = (1 + LENGTH_WEIGHT * Math.log(length)) / (related - usual);
+  const crowd = Math.max(1, index.length / USUAL_TIPS);
+  const scale = ((1 + LENGTH_WEIGHT * Math.log(length)) * (1 - CROWD_WEIGHT * Math.log(crowd))) / (related - usual);
   const unread = OTHER_SCRIPT.test(text);
 
   const strengths = overlap.strength.map((words, position) => {

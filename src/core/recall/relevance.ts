@@ -18,6 +18,8 @@ const DOMAIN_FIELD = 0;
 const PRIOR_TIPS = 20;
 /** What a term loses by being in every tip. It keeps a little, since a whole store can be about one tool. */
 const UBIQUITY_LOSS = 0.8;
+/** So steep that only a tip with nearly all of a query gets back much of what its terms lost by being common. */
+const COVERAGE_POWER = 4;
 /** A pasted file is matched on this many distinct terms, from both of its ends. */
 const MAX_QUERY_TERMS = 600;
 /** Anything longer is pasted data, and could make a pattern too large to compile. */
@@ -88,23 +90,37 @@ export function overlapOf(text: string, index: readonly string[]): Overlap {
   const needed = bar(weights.reduce((sum, weight) => sum + weight, 0));
 
   const [strength, ofDomain] = [new Float64Array(size), new Float64Array(size)];
+  const undiscounted = new Float64Array(size);
   const [main, counts] = [new Int16Array(size).fill(-1), new Int16Array(size)];
   const asked = new Set<number>();
   const [wanted, keywords] = [new Set(terms), isKeywords(text)];
+  const named: number[] = [];
   weights.forEach((weight, i) => {
+    const full = specificity(terms[i]!);
     for (const { position, field } of holders[i]!) {
-      const added = (weight * (FIELD_WEIGHTS[field] ?? 0)) / needed;
+      const share = (FIELD_WEIGHTS[field] ?? 0) / needed;
+      const added = weight * share;
       strength[position]! += added;
+      undiscounted[position]! += full * share;
       if (field === DOMAIN_FIELD) ofDomain[position]! += added;
       const count = ++counts[position]!;
       if (count === 1 || weight > weights[main[position]!]!) main[position] = i;
       if (keywords && count === terms.length) asked.add(position);
-      if (count === 1 && namesCommand(wanted, index[position]!)) {
-        asked.add(position);
-        strength[position]! += 1;
-      }
+      if (count === 1 && namesCommand(wanted, index[position]!)) named.push(position);
     }
   });
+  // Rarity tells which of a query's terms to trust. A tip that has them all answers it, however many others do too.
+  const whole = terms.reduce((sum, term) => sum + specificity(term), 0) / needed;
+  undiscounted.forEach((full, position) => {
+    if (!full) return;
+    const gain = 1 + (full / whole) ** COVERAGE_POWER * (full / strength[position]! - 1);
+    strength[position]! *= gain;
+    ofDomain[position]! *= gain;
+  });
+  for (const position of named) {
+    asked.add(position);
+    strength[position]! += 1;
+  }
   return { terms, holders, strength, ofDomain, main, asked };
 }
 

@@ -1,8 +1,8 @@
 // A large store says one thing many times over, and those tips would take every place in the answer.
 import { FIELD_BREAK } from './terms';
 
-/** Tips made from one pattern have well over this share of their terms in common, and tips on one tool well under. */
-const REPEAT = 0.5;
+/** Tips made from one pattern have over this share of their terms in common, and different tips on one tool less. */
+const REPEAT = 0.35;
 /** Enough to fill a block with tips that differ. */
 const MAX_GROUPS = 8;
 /** Each costs a few microseconds, on every keystroke. */

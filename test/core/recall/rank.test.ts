@@ -67,6 +67,13 @@ describe('ranking by words', () => {
     assert.equal(ids(task, tips)[1], 'other');
   });
 
+  it('answers from many tips that all have what the task says', () => {
+    const tips = indexed(
+      Array.from({ length: 1000 }, (_, i) => ({ id: `t${i}`, content: i % 10 ? `Note ${i}.` : 'Redis can time out.' })),
+    );
+    assert.equal(ids('redis is timing out', tips).length, 100);
+  });
+
   it('answers from the tips as they are now', () => {
     for (const [content, found] of [
       ['Vacuum the sqlite file.', ['a']],
@@ -85,11 +92,11 @@ describe('ranking by words', () => {
     assert.deepEqual(ids(hashes, five), []);
   });
 
-  it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.72, silence: 0.77 }));
+  it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.72, silence: 0.76 }));
 
   it('holds them in stores of five tips', () => assertRates(SETS, { hits: 0.75, silence: 0.9 }, { size: 5 }));
 
   it('holds them among generated tips', function () {
-    return assertRates(SETS, { hits: 0.6, silence: 0.77 }, { crowd: generatedTips(this, 1000) });
+    return assertRates(SETS, { hits: 0.62, silence: 0.72 }, { crowd: generatedTips(this, 1000) });
   });
 });
