@@ -3,12 +3,13 @@ import { createReadStream, existsSync, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { readDeliveries, type Delivery } from '../core/evidence/deliveries';
 import { callFile, choreFile } from '../core/project/delivery/chores';
+import { hasGuards } from '../core/project/delivery/playbook';
 import type { Project } from '../core/project/project';
 import { readIfPresent } from '../core/system/files';
 import { causeOf } from '../core/text/problem';
 import { CLIENTS } from './clients';
 import type { Client } from './clients/client';
-import { entriesFor, installationsOf } from './connect/connect';
+import { entriesFor, guardedElsewhere, installationsOf } from './connect/connect';
 import { hasEntries } from './connect/hookEntries';
 import { launchedHook } from './connect/launcher';
 
@@ -24,6 +25,8 @@ export interface AgentStatus {
   lastCall?: { at: string; event: string };
   /** Newest first. `proof` is whether the text is in the agent's own transcript. */
   deliveries: (Delivery & { proof: Proof })[];
+  /** The latest warnings that it is stuck. */
+  notices: Delivery[];
   /** What keeps tips from reaching it. */
   problems: string[];
 }
@@ -74,9 +77,12 @@ async function statusOf(project: Project, client: Client, delivered: Delivery[],
     return text === undefined ? undefined : { at: statSync(path).mtime.toISOString(), text };
   };
   const [call, fault] = [noted('called'), noted('fault')];
-  const latest = delivered.filter(({ agent }) => agent === title).slice(0, SHOWN_DELIVERIES);
+  const latestOf = (notice: boolean): Delivery[] =>
+    delivered
+      .filter(({ agent, occasion }) => agent === title && (occasion === 'notice') === notice)
+      .slice(0, SHOWN_DELIVERIES);
   const deliveries = await Promise.all(
-    latest.map(async (each) => ({ ...each, proof: await proofOf(each, client, now) })),
+    latestOf(false).map(async (each) => ({ ...each, proof: await proofOf(each, client, now) })),
   );
   const settled = deliveries.filter(({ proof }) => proof === 'seen' || proof === 'missing');
   const problems = [
@@ -93,6 +99,7 @@ async function statusOf(project: Project, client: Client, delivered: Delivery[],
     files,
     lastCall: call && { at: call.at, event: call.text.trim() },
     deliveries,
+    notices: latestOf(true),
     problems,
   };
 }
@@ -101,7 +108,8 @@ function faultIn(project: Project, client: Client, file: string): string | undef
   try {
     const text = readIfPresent(file) ?? '{}';
     if (/"disableAllHooks"\s*:\s*true/.test(text)) return `${file} turns all hooks off.`;
-    return hasEntries(text, entriesFor(project, client))
+    const guarded = hasGuards(project) || guardedElsewhere(project, file);
+    return hasEntries(text, entriesFor(project, client, guarded))
       ? undefined
       : `The hooks in ${file} are missing or changed. Connect again.`;
   } catch (error) {
@@ -109,14 +117,20 @@ function faultIn(project: Project, client: Client, file: string): string | undef
   }
 }
 
-async function proofOf({ transcript, tips, at }: Delivery, { injectionMark }: Client, now: Date): Promise<Proof> {
+async function proofOf(
+  { transcript, tips, at, occasion }: Delivery,
+  { injectionMark }: Client,
+  now: Date,
+): Promise<Proof> {
   if (!transcript || !injectionMark) return 'unknown';
   const young = now.getTime() - Date.parse(at) < SETTLE_MS;
   if (!existsSync(transcript.path)) return young ? 'pending' : 'unknown';
   const input = createReadStream(transcript.path, { start: transcript.size, end: transcript.size + SEARCHED_BYTES });
   try {
     for await (const line of createInterface({ input }))
-      if (line.includes(injectionMark) && tips.every(({ id }) => line.includes(id))) return 'seen';
+      // A refusal takes the place of the call's result.
+      if ((occasion === 'guard' || line.includes(injectionMark)) && tips.every(({ id }) => line.includes(id)))
+        return 'seen';
   } finally {
     input.destroy();
   }

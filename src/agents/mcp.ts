@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod/mini';
 import { version } from '../../package.json';
-import { findForAgent, proposeTip, reportOutcome } from '../core/project/agentRequests';
+import { checkForAgent, findForAgent, proposeTip, reportOutcome } from '../core/project/agentRequests';
 import { unaskedModels, type Models } from '../core/project/models';
 import type { Project } from '../core/project/project';
 import { clean } from '../core/text/clean';
@@ -13,6 +13,7 @@ import { VERDICTS } from '../core/tips/effectiveness';
 const INSTRUCTIONS = [
   'Short tips on mistakes that coding agents have made in this project.',
   'Call find_tips before you start a task, and again with the error when a command fails.',
+  'Call check_plan with a command, a script or your plan before you run anything costly.',
   'Call report_outcome once you have acted on a tip.',
   'Call propose_tip only for a lesson whose cause will outlast this session.',
 ].join(' ');
@@ -42,6 +43,15 @@ export async function serveMcp(project: Project): Promise<void> {
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     ({ task, max_tokens }) => text(findForAgent(project, agent(), task, models(), max_tokens)),
+  );
+  server.registerTool(
+    'check_plan',
+    {
+      description: 'Find the steps of a command, a script or a plan that are known to fail here. Nothing is run.',
+      inputSchema: { plan: described('A command, a script, or a plan in prose', MAX_TEXT) },
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+    ({ plan }) => text(checkForAgent(project, agent(), plan)),
   );
   server.registerTool(
     'report_outcome',

@@ -30,7 +30,7 @@ export async function withProgress<T>(
 ): Promise<T> {
   const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r${text.padEnd(30)}\r`));
   try {
-    return await work((done, total) => (total > 1 ? show(`Reading ${done + 1} of ${total}`) : undefined));
+    return await work((done, total) => (total > 1 ? show(`${done + 1} of ${total}`) : undefined));
   } finally {
     show('');
   }

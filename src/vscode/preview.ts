@@ -1,4 +1,4 @@
-// Read-only documents, for showing a change before it is made.
+// Read-only documents, for a report, or a change before it is made.
 import * as vscode from 'vscode';
 
 const SCHEME = 'trajectory-tips-preview';
@@ -33,4 +33,9 @@ export async function showChange(
     input instanceof vscode.TabInputTextDiff && input.modified.path === modified.path;
   return async () =>
     vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isIt)));
+}
+
+/** For a report in our own words and figures, with no outside text in it. */
+export async function showMarkdown(title: string, text: string): Promise<void> {
+  await vscode.commands.executeCommand('markdown.showPreview', documentOf(`${title}.md`, `# ${title}\n\n${text}`));
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { put, tempFolder } from '../support/folders';
 import { choresDone } from '../support/hooks';
@@ -98,6 +98,24 @@ for (const [name, client] of Object.entries(CLIENTS)) {
         ['So far, little', TIP].map((text) => requests.at(-1).includes(text)),
         [true, true],
       );
+    });
+
+    it('is refused a guarded call once, and is told when it loops', async () => {
+      box.tips('guard', 'missing-table');
+      const [list, stuck] = [{ command: 'ls orders.db; touch ran' }, { command: 'ls no/such/place' }];
+      const [, refused] = await session([list]);
+      assert.deepEqual(
+        [refused.includes('A guard refused this call once'), existsSync(join(box.root, 'ran'))],
+        [true, false],
+      );
+      const requests = await session([list, list, stuck, stuck, stuck]);
+      assert.ok(existsSync(join(box.root, 'ran')));
+      assert.deepEqual(
+        requests.slice(-2).map((text) => text.includes('has failed 3 times')),
+        [false, true],
+      );
+      const [{ deliveries, problems }] = box.json('doctor').agents;
+      assert.deepEqual([deliveries.find(({ occasion }) => occasion === 'guard').proof, problems], ['seen', []]);
     });
 
     it('has learnt one tip from all that, with one piece of evidence', async () => {

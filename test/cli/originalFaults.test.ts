@@ -214,7 +214,9 @@ describe("the original CLI's faults", () => {
         ),
       ).size < 1600,
     );
-    const probe = box.put('probe.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()))");
+    const spy =
+      "const fs = require('fs'), read = fs.readFileSync; fs.readFileSync = (...args) => (console.error(args[0]), read(...args))";
+    const probe = box.put('probe.cjs', spy);
     const { stderr } = box.try(['query', 'sqlite'], { env: { ...box.env, NODE_OPTIONS: `--require "${probe}"` } });
     assert.deepEqual([/cli-query/.test(stderr), /vendor/.test(stderr)], [true, false]);
   });

@@ -13,6 +13,7 @@ export const claudeCode: Client = {
     SessionStart: 'start',
     SubagentStart: 'start',
     UserPromptSubmit: 'prompt',
+    PreToolUse: 'call',
     PostToolUse: 'result',
     PostToolUseFailure: 'result',
     Stop: 'stop',

@@ -4,7 +4,7 @@ import type { Machine } from '../../core/transcripts/discovery';
 import type { Result } from '../../core/transcripts/outcomes';
 import type { CallRecord } from '../../core/transcripts/sessionLog';
 
-export type Moment = 'start' | 'prompt' | 'result' | 'compaction' | 'stop' | 'end';
+export type Moment = 'start' | 'prompt' | 'call' | 'result' | 'compaction' | 'stop' | 'end';
 
 /** All that is particular to one agent: where its hooks are set, what they are sent, and what they may reply. */
 export interface Client {

@@ -26,7 +26,14 @@ export const codex: Client = {
 
   file: '.codex/hooks.json',
   userFile: ({ env, home }) => join(env.CODEX_HOME || join(home, '.codex'), 'hooks.json'),
-  events: { SessionStart: 'start', UserPromptSubmit: 'prompt', PostToolUse: 'result', Stop: 'stop', SessionEnd: 'end' },
+  events: {
+    SessionStart: 'start',
+    UserPromptSubmit: 'prompt',
+    PreToolUse: 'call',
+    PostToolUse: 'result',
+    Stop: 'stop',
+    SessionEnd: 'end',
+  },
   entry: (command, event) =>
     nestedEntry(command, { timeout: event === 'SessionEnd' ? END_TIMEOUT_SECONDS : TIMEOUT_SECONDS }),
   approval:

@@ -13,6 +13,7 @@ export const copilot: Client = {
   events: {
     SessionStart: 'start',
     UserPromptSubmit: 'prompt',
+    PreToolUse: 'call',
     PostToolUse: 'result',
     PostToolUseFailure: 'result',
     PreCompact: 'compaction',
@@ -33,5 +34,9 @@ export const copilot: Client = {
     if (shell.processId) return { output, outcome: { kind: 'unknown' } };
     return shell.exitCode === undefined ? statedExitResult(output) : shell;
   },
-  reply: (event, answer) => ({ additionalContext: answer.context, ...nestedReply(event, answer) }),
+  reply: (event, answer) => ({
+    additionalContext: answer.context,
+    ...(answer.refusal && { permissionDecision: 'deny', permissionDecisionReason: answer.refusal }),
+    ...nestedReply(event, answer),
+  }),
 };

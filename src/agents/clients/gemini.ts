@@ -14,6 +14,7 @@ export const gemini: Client = {
   events: {
     SessionStart: 'start',
     BeforeAgent: 'prompt',
+    BeforeTool: 'call',
     AfterTool: 'result',
     AfterAgent: 'stop',
     SessionEnd: 'end',
@@ -29,6 +30,7 @@ export const gemini: Client = {
     if (error) return { output: asString(asObject(error).message) || textOfContent(llmContent), isError: true };
     return tool === 'run_shell_command' ? geminiShellResult(textOfContent(llmContent)) : { output: '', isError: false };
   },
-  reply: nestedReply,
+  reply: (event, answer) =>
+    answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(event, answer),
   injectionMark: '<hook_context>',
 };

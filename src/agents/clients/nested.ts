@@ -14,6 +14,9 @@ export function nestedCall({ tool_use_id: id, tool_name: tool, tool_input: input
   return { id: asString(id), tool: asString(tool), input };
 }
 
-export function nestedReply(hookEventName: string, { context }: Answer): JsonObject {
-  return { hookSpecificOutput: { hookEventName, additionalContext: context } };
+export function nestedReply(hookEventName: string, { context, message, refusal }: Answer): JsonObject {
+  const said = refusal
+    ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+    : { additionalContext: context };
+  return { hookSpecificOutput: { hookEventName, ...said }, systemMessage: message };
 }

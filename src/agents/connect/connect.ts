@@ -7,6 +7,9 @@ import {
   type Connections,
   type Installation,
 } from '../../core/project/delivery/connections';
+import { loadCatalog } from '../../core/project/catalog';
+import { deliverable } from '../../core/project/delivery/compile';
+import { hasGuards } from '../../core/project/delivery/playbook';
 import { allowAgentFolders, mayReadAgentFolders } from '../../core/project/discover';
 import type { Project } from '../../core/project/project';
 import { real, staysWithin } from '../../core/project/repository';
@@ -50,10 +53,14 @@ export function installationsOf(project: Project, connections = readConnections(
   return connections[project.checkout.main]?.installations ?? [];
 }
 
-export function entriesFor(project: Project, client: Client): Record<string, JsonObject> {
+export function entriesFor(project: Project, client: Client, guarded: boolean): Record<string, JsonObject> {
   const entry = (event: string): JsonObject =>
     client.entry(hookCommand(project, client.name, event), event, isWindows(project));
-  return Object.fromEntries(Object.keys(client.events).map((event) => [event, entry(event)]));
+  return Object.fromEntries(
+    Object.keys(client.events)
+      .filter((event) => guarded || client.events[event] !== 'call')
+      .map((event) => [event, entry(event)]),
+  );
 }
 
 const newFileText = ({ preamble }: Client): string => `${JSON.stringify(preamble ?? {}, null, 2)}\n`;
@@ -68,8 +75,10 @@ function editing<T>(file: string, edit: (text: string | undefined) => T): T {
 }
 
 /** What connecting would change. Nothing is written. */
-export function planConnection(project: Project, agent: string): Plan {
+export async function planConnection(project: Project, agent: string): Promise<Plan> {
   const client = clientNamed(agent);
+  const { tips } = await loadCatalog(project);
+  const hasGuard = deliverable(tips, new Date()).some(({ tip }) => tip.guard);
   const { top } = project.checkout;
   const status = gitStatusOf(project, client.file);
   const userFile = status === 'tracked' ? client.userFile?.(project.machine) : undefined;
@@ -100,9 +109,23 @@ export function planConnection(project: Project, agent: string): Plan {
       mayReadAgentFolders(project) === undefined &&
         "This project's sessions will be read from the agents' own folders, on this machine only.",
     ].filter((note) => typeof note === 'string');
-    const after = withEntries(text, entriesFor(project, client), installation.empty);
+    const after = withEntries(
+      text,
+      entriesFor(project, client, hasGuard || guardedElsewhere(project, file)),
+      installation.empty,
+    );
     return { title: client.title, before, after, installation, notes, approval: client.approval };
   });
+}
+
+/** A file in the user's home also serves other projects, which may have guards. */
+export function guardedElsewhere({ home, checkout }: Project, file: string): boolean {
+  return Object.entries(readConnections(home)).some(
+    ([main, { state, installations }]) =>
+      main !== checkout.main &&
+      installations.some((each) => each.file === file) &&
+      hasGuards({ home, state, checkout: { top: main, main } }),
+  );
 }
 
 /** The path and the folders above it that don't exist, innermost first. */
@@ -110,11 +133,11 @@ function missing(path: string): string[] {
   return existsSync(path) ? [] : [path, ...missing(dirname(path))];
 }
 
-function changeConnections<T>({ home }: Project, change: (connections: Connections) => T): Promise<T> {
+function changeConnections<T>({ home }: Project, change: (connections: Connections) => T | Promise<T>): Promise<T> {
   ensurePrivateFolder(home);
-  return withLock(join(home, 'connections.lock'), () => {
+  return withLock(join(home, 'connections.lock'), async () => {
     const connections = readConnections(home);
-    const result = change(connections);
+    const result = await change(connections);
     writeConnections(home, connections);
     return result;
   });
@@ -122,8 +145,8 @@ function changeConnections<T>({ home }: Project, change: (connections: Connectio
 
 /** The plan is made afresh, so an edit of the file since the preview is kept. */
 export function connect(project: Project, agent: string): Promise<Plan> {
-  return changeConnections(project, (connections) => {
-    const plan = planConnection(project, agent);
+  return changeConnections(project, async (connections) => {
+    const plan = await planConnection(project, agent);
     const { installation } = plan;
     writeLauncher(project, thisRuntime());
     if (installation.excluded) setExcluded(project, installation.excluded, true);

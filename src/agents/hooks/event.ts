@@ -22,7 +22,11 @@ export function eventFrom(caller: Client, moment: Moment, payload: JsonObject): 
   const text = (...names: string[]): string => names.map((name) => asString(payload[name])).find(Boolean) ?? '';
   const transcript = text('transcript_path', 'transcriptPath');
   const session = safeId(text('conversation_id', 'session_id', 'sessionId') || transcript);
-  const happening = session && happeningIn(caller, moment, payload);
+  // An agent that has no such moment of its own has no reply for it either.
+  const happening =
+    session &&
+    (moment !== 'call' || Object.values(caller.events).includes(moment)) &&
+    happeningIn(caller, moment, payload);
   if (!happening) return undefined;
   return {
     ...happening,
@@ -37,14 +41,14 @@ export function eventFrom(caller: Client, moment: Moment, payload: JsonObject): 
 
 function happeningIn(caller: Client, kind: Moment, payload: JsonObject): Happening | undefined {
   if (kind === 'start') return { kind, emptied: payload.source === 'compact' || payload.source === 'clear' };
-  if (kind !== 'prompt' && kind !== 'result') return { kind };
+  if (kind !== 'prompt' && kind !== 'call' && kind !== 'result') return { kind };
   // The same door as a transcript's text, so it is clipped, redacted and judged in the same way.
   const header = { id: '', format: '', agent: '', tokens: { input: 0, output: 0 }, recordsResults: true };
   const log = new SessionLog({ header, steps: [], stepCount: 0, line: 0, memory: {} });
-  if (kind === 'result') {
+  if (kind !== 'prompt') {
     log.in(payload.cwd);
     const step = log.call(caller.callIn(payload));
-    log.result(step, caller.resultIn(payload));
+    if (kind === 'result') log.result(step, caller.resultIn(payload));
     return step.tool ? { kind, step } : undefined;
   }
   if (/^(?:user|sdk|)$/.test(asString(payload.source))) log.say('prompt', asString(payload.prompt));

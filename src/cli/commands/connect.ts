@@ -24,7 +24,7 @@ export async function run(
   const project = here();
   const sessionTokens =
     options.sessionTokens === undefined ? undefined : wholeNumber('--session-tokens', options.sessionTokens);
-  const plan = planConnection(project, agent);
+  const plan = await planConnection(project, agent);
   const changes = plan.after !== plan.before;
   print(
     ...(changes ? changeLines(plan) : [`${shortPath(plan.installation.file)} already has the hooks.`]),

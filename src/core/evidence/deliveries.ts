@@ -5,7 +5,7 @@ import { appendToJournal, readJournal } from '../system/journal';
 
 const DELIVERIES_VERSION = 1;
 
-export type Occasion = 'briefing' | 'prompt' | 'error' | 'prediction' | 'path' | 'guard' | 'mcp';
+export type Occasion = 'briefing' | 'prompt' | 'error' | 'prediction' | 'path' | 'guard' | 'notice' | 'mcp';
 
 export interface Delivery {
   at: string;
@@ -15,6 +15,8 @@ export interface Delivery {
   occasion: Occasion;
   tips: { id: string; fingerprint: string }[];
   tokens: number;
+  /** What it was told, where that is no tip but a warning that it is stuck. */
+  notice?: string;
   /** The names of the calls that led up to it, oldest first. */
   recent: string[];
   /** The transcript that the text should turn up in, and how long it was then. */
@@ -27,7 +29,10 @@ export function recordDelivery(state: string, delivery: Delivery): void {
   appendToJournal(pathIn(state), DELIVERIES_VERSION, [delivery]);
 }
 
-/** Oldest first. `bytes` limits it to the latest. */
-export function readDeliveries(state: string, bytes?: number): Delivery[] {
+/** About 20,000 deliveries. What came of older ones has long been worked out. */
+const LATEST_BYTES = 8 * 1024 * 1024;
+
+/** The latest, oldest first. */
+export function readDeliveries(state: string, bytes = LATEST_BYTES): Delivery[] {
   return readJournal<Delivery>(pathIn(state), DELIVERIES_VERSION, bytes);
 }

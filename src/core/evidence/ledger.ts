@@ -20,6 +20,8 @@ export type LedgerEvent =
   | { type: 'modelled'; session: string; stamp: string; step: number }
   | { type: 'merged'; merges: Merge[] }
   | { type: 'unmerged' }
+  /** This user wants the guard with this `guardHash`. */
+  | { type: 'guarded'; hash: string }
   | { type: 'consent'; question: string; granted: boolean };
 
 /** Tips made into one: the survivor's id first, their status, and the hash of the wording that they were given. */
@@ -40,7 +42,7 @@ export interface Lesson {
 
 export interface Ledger {
   lessons: Map<string, Lesson>;
-  /** Hashes of the wordings that this user has approved. */
+  /** Hashes of the wordings and the guards that this user has approved. */
   approved: Set<string>;
   consents: Map<string, boolean>;
   modelled: Map<string, { stamp: string; step: number }>;
@@ -67,6 +69,7 @@ export function readLedger(path: string): Ledger {
 
 function apply(ledger: Ledger, event: LedgerEvent): void {
   if (event.type === 'consent') return void ledger.consents.set(event.question, event.granted);
+  if (event.type === 'guarded') return void ledger.approved.add(event.hash);
   if (event.type === 'modelled') return void ledger.modelled.set(event.session, event);
   if (event.type === 'merged') return void ledger.merges.push(event.merges);
   if (event.type === 'unmerged') return void ledger.merges.pop();

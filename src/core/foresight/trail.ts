@@ -1,4 +1,5 @@
 // A past session, cut down to what is needed to replay it. It is kept after the agent has deleted the transcript.
+import { oneLine } from '../text/phrases';
 import type { Outcome } from '../transcripts/session';
 import { moveOf, namesOf, type Move, type Planned } from './move';
 
@@ -50,4 +51,10 @@ export function playedIn(trail: Trail): Played[] {
     });
   played.set(trail, calls);
   return calls;
+}
+
+/** One line, for a model that is asked about it. */
+export function describePastCall({ tool, command, input, result, failure }: PastCall): string {
+  const what = oneLine(command ?? [tool, ...Object.values(input ?? {})].join(' '), 160);
+  return `${what} → ${failure ? `FAILED: ${failure.error}` : result}`;
 }

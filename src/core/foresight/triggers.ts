@@ -1,6 +1,6 @@
 // Whether a call is one that a tip is about.
 import { signatureOf } from '../text/errors';
-import { slashed } from '../text/paths';
+import { isUnder, slashed } from '../text/paths';
 import { doesWork, flagsOf, isMultiline, stagesOf } from '../text/shell';
 import type { Match, Tip } from '../tips/tip';
 import { actionOf } from '../transcripts/content';
@@ -8,24 +8,37 @@ import type { Move } from './move';
 
 type Stage = Move['stages'][number];
 
-/** The tip's own, or else the command that it says to avoid. */
-export function matchOfTip({ match, negative_example, steps }: Tip): Match | undefined {
-  if (match) return match;
-  const avoided = /^(?:(?:Running|Using|Calling) )?`([^`]+)`\.?$/.exec(negative_example)?.[1];
-  const [stage, ...more] = avoided ? stagesOf(avoided) : [];
-  if (!stage || more.length) return undefined;
+function matchOfStage(stage: Stage): Match {
   const flags = flagsOf(stage);
-  const derived = {
+  return {
     program: stage.program,
     ...(stage.subcommand.length > 0 && { subcommand: stage.subcommand.join(' ') }),
     ...(flags.length > 0 && { flags }),
   };
-  // Where the advice is the same command with more to it, or other operands, this would take the fix for the mistake.
-  const advised = steps.flatMap((step) => [...step.matchAll(/`([^`]+)`/g)].flatMap(([, span = '']) => stagesOf(span)));
-  return advised.some((each) => fits(derived, each)) ? undefined : derived;
 }
 
-export const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+/** The commands that a tip's steps say to run. */
+function advisedStages({ steps }: Tip): Stage[] {
+  const spans = steps.flatMap((step) => [...step.matchAll(/\b(?:run|use|try|with):? `([^`]+)`/gi)]);
+  // Placeholders would read as redirections.
+  return spans
+    .flatMap(([, span = '']) => stagesOf(span.replace(/<[\w ]+>|…/g, '_')))
+    .filter(({ program }) => program !== 'cd');
+}
+
+export function adviceMatches(tip: Tip): Match[] {
+  return advisedStages(tip).map(matchOfStage);
+}
+
+/** The tip's own, or else the command that it says to avoid. */
+export function matchOfTip(tip: Tip): Match | undefined {
+  if (tip.match) return tip.match;
+  const avoided = /^(?:(?:Running|Using|Calling) )?`([^`]+)`\.?$/.exec(tip.negative_example)?.[1];
+  const [stage, ...more] = avoided ? stagesOf(avoided) : [];
+  const derived = stage && !more.length ? matchOfStage(stage) : undefined;
+  // Where the advice is the same command with more to it, or other operands, this would take the fix for the mistake.
+  return derived && !advisedStages(tip).some((each) => fits(derived, each)) ? derived : undefined;
+}
 
 const mentions = (values: string[], word: string): boolean =>
   values.some((value) => value === word || value.split(/[^\w./-]+/).includes(word));

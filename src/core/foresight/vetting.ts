@@ -2,7 +2,8 @@
 import { groupBy } from '../text/collections';
 import { flagsOf, isMultiline } from '../text/shell';
 import { sessionCount, type Match, type Tip } from '../tips/tip';
-import { playedIn, type Played, type Trail } from './trail';
+import { indexPast } from './situations';
+import type { Played, Trail } from './trail';
 import { fires, matchOfTip, namesCall, stagesHit } from './triggers';
 
 export type Vetted =
@@ -16,17 +17,12 @@ const FAILURES_TO_NARROW = 2;
 
 /** By fingerprint, for each tip whose trigger says something of the call. */
 export function vet(tips: Tip[], trails: Trail[]): Map<string, Vetted> {
-  const calls = trails.flatMap((trail) => playedIn(trail).map((call): Hit => ({ ...call, session: trail.session })));
-  const byWord = new Map<string, Hit[]>();
-  // Behind a wrapper, the program is the first argument.
-  for (const call of calls)
-    for (const word of new Set(call.move.stages.flatMap(({ program, args }) => [program, args[0] ?? ''])))
-      if (!byWord.get(word)?.push(call)) byWord.set(word, [call]);
+  const past = indexPast(trails);
   return new Map(
     tips.flatMap((tip) => {
       const match = matchOfTip(tip);
       if (!match || !namesCall(match)) return [];
-      const hits = (match.program ? (byWord.get(match.program) ?? []) : calls).filter(({ move }) => fires(match, move));
+      const hits = past.hitsOf(match).map(({ call, trail: { session } }) => ({ ...call, session }));
       return [[tip.fingerprint, verdictOn(tip, match, hits)] as const];
     }),
   );

@@ -2,11 +2,14 @@
 import { recordDelivery } from '../evidence/deliveries';
 import { appendToLedger } from '../evidence/ledger';
 import { redacted } from '../learning/distil';
+import { tokenCounter } from '../recall/tokens';
 import { hashOf } from '../text/hash';
 import { Problem } from '../text/problem';
 import type { Verdict } from '../tips/effectiveness';
-import { contentKey, type Draft } from '../tips/tip';
+import { contentKey, type Draft, type Tip } from '../tips/tip';
+import { OWN_HEADING } from '../transcripts/content';
 import { findTip, loadCatalog } from './catalog';
+import { check, describeHits } from './foresight/check';
 import type { Models } from './models';
 import { ledgerPath, type Project } from './project';
 import { composeBlock } from './recall';
@@ -28,17 +31,36 @@ export async function findForAgent(
     { budget, models, counted: true },
   );
   if (!text) return 'No tip applies.';
-  const tips = entries.map(({ tip: { id, fingerprint } }) => ({ id, fingerprint }));
-  recordDelivery(project.state, {
+  logDelivery(
+    project,
+    agent,
+    entries.map(({ tip }) => tip),
+    tokens ?? 0,
+  );
+  return text;
+}
+
+/** It is laid out as a block, so that it is known again in the transcript and never learnt from. */
+export async function checkForAgent(project: Project, agent: string, plan: string): Promise<string> {
+  const steps = await check(project, plan);
+  const tips = [...new Set(steps.flatMap(({ warnings, related }) => [...warnings, ...related]))];
+  if (!tips.length) return 'No step hits a tip.';
+  const text = [`## ${OWN_HEADING}`, '', ...describeHits(steps).map((line) => `- ${line.trim()}`)].join('\n');
+  logDelivery(project, agent, tips, (await tokenCounter())(text));
+  return text;
+}
+
+function logDelivery({ state }: Project, agent: string, given: Tip[], tokens: number): void {
+  const tips = given.map(({ id, fingerprint }) => ({ id, fingerprint }));
+  recordDelivery(state, {
     at: new Date().toISOString(),
     agent,
     session: '',
     occasion: 'mcp',
     tips,
-    tokens: tokens ?? 0,
+    tokens,
     recent: [],
   });
-  return text;
 }
 
 /** It goes in the ledger, and never in the tip's file: an agent's run must not change what git tracks. */

@@ -4,7 +4,7 @@ import { readLedger, type Ledger } from '../evidence/ledger';
 import { Problem } from '../text/problem';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { ensureFolder, removeLeftovers } from '../tips/files';
-import { mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
+import { guardHash, mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
 import { copyLocal, localHasVanished, restoreLocal } from './localTips';
 import { ledgerPath, type Project } from './project';
 import { readTipFiles } from './snapshot';
@@ -127,6 +127,7 @@ function withLedger(listed: Listed, ledger: Ledger): Listed {
   }
   if (lesson?.reported)
     listed.overlay({ effectiveness: sumEffectiveness([listed.tip.effectiveness, lesson.reported]) });
+  if (listed.summary.guard && !ledger.approved.has(guardHash(listed.tip))) listed.overlay({ guard: false });
   if (status !== 'active') return listed;
   const contradiction = lesson?.contradiction;
   // A file can come with a clone and say `active`, so a risky tip needs this user's own approval of these words.

@@ -10,7 +10,7 @@ import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { ledgerPath, type Project } from './project';
 
-async function changeTip<T>(
+export async function changeTip<T>(
   project: Project,
   id: string,
   change: (listed: Listed, now: Date) => Promise<T>,

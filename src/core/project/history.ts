@@ -28,7 +28,7 @@ export function emptyHistory(): History {
 }
 
 const HISTORY_VERSION = 1;
-const historyPath = (project: Project): string => join(project.state, 'history.json');
+export const historyPath = (project: Project): string => join(project.state, 'history.json');
 
 export function loadHistory(project: Project): History {
   return readState<History>(historyPath(project), HISTORY_VERSION) ?? emptyHistory();

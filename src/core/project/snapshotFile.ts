@@ -20,6 +20,8 @@ export interface Summary {
   /** The hash of the text that is embedded. */
   meaning: string;
   risk?: string;
+  /** Its file says so. Whether this user has approved that is in the tip. */
+  guard?: boolean;
   /** Its cluster, and whether the tip itself names one. */
   subtask?: string;
   ownSubtask?: boolean;

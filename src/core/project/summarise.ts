@@ -16,6 +16,7 @@ export function summarise(tip: Tip): Summary {
     terms: indexTerms(tip),
     meaning: hashOf(embeddedText(tip)),
     risk: riskOf(tip),
+    guard: tip.guard,
     subtask: subtaskOfTip(tip),
     ownSubtask: tip.subtask ? true : undefined,
     cites: cites.length ? cites : undefined,

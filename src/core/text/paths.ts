@@ -32,3 +32,5 @@ export function foldersOf(stages: Stage[], cwd: string | undefined, root = '/pro
     return here;
   });
 }
+
+export const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);

@@ -47,6 +47,9 @@ const INJECTED = new RegExp(`<(${INJECTED_TAGS})[ >][^]*?(?:</\\1>|$)`, 'g');
 
 /** The heading of our own block. Tips must never be learnt from tips. */
 export const OWN_HEADING = 'Relevant Learnings from Past Executions';
+/** Opens a guard's refusal. */
+export const RETRY_PASSES =
+  'A guard refused this call once. If it is right after all, make the same call again and it will run.';
 /** These two lines enclose the block in a rule file. */
 export const BLOCK_START = '<!-- trajectory-tips:start -->';
 export const BLOCK_END = '<!-- trajectory-tips:end -->';

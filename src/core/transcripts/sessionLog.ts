@@ -5,7 +5,7 @@ import { oneLine, printable } from '../text/phrases';
 import { withoutTokens } from '../text/redact';
 import { commandLineOf } from '../text/shell';
 import { safeId } from './sessionId';
-import { actionOf, tipsIn, withoutInjected } from './content';
+import { actionOf, RETRY_PASSES, tipsIn, withoutInjected } from './content';
 import { outcomeOf, type Result } from './outcomes';
 import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
 
@@ -182,6 +182,8 @@ export class SessionLog {
     if (!routine) this.noteTips(result.output);
     const raw = routine && !result.outcome ? '' : withoutInjected(result.output).trim();
     call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
+    // A refusal by one of our own guards says nothing of the project, and must not become a tip.
+    if (call.outcome.kind !== 'succeeded' && result.output.includes(RETRY_PASSES)) call.outcome = { kind: 'cancelled' };
     call.output = raw && (call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error));
     if (call.command && call.time && this.state.time) {
       call.seconds = Math.max(0, Math.round((Date.parse(this.state.time) - Date.parse(call.time)) / 1000));

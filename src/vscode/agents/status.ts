@@ -4,7 +4,7 @@ import { describeDelivery, describeLastCall } from '../../agents/describe';
 import type { Checkup } from '../../agents/doctor';
 import { listOf, oneLine } from '../../core/text/phrases';
 import { openAt, registerCommands, runCommand } from '../commands';
-import { logError, markdownText, withoutIcons } from '../messages';
+import { logError, markdownText, warn, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 
 type Item = vscode.QuickPickItem & { run?: () => unknown };
@@ -21,6 +21,8 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
   const item = vscode.window.createStatusBarItem('trajectoryTips.status', vscode.StatusBarAlignment.Right);
   item.name = 'Trajectory Tips';
 
+  // A notice from before this window opened is about a session that is over.
+  const [opened, told] = [new Date().toISOString(), new Set<string>()];
   const update = async (): Promise<void> => {
     const open = vscode.workspace.isTrusted ? projects.all.filter(({ isSample }) => !isSample) : [];
     const checkups = await Promise.all(open.map(({ project }) => core.call('checkUp', project)));
@@ -28,6 +30,9 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
     const problems = checkups.flatMap(problemsIn);
     const titles = [...new Set(agents.filter(({ files }) => files.length).map(({ title }) => title))];
     const now = new Date();
+    for (const { title, notices } of agents)
+      for (const { at, notice } of notices)
+        if (at > opened && !told.has(at) && told.add(at)) warn(`${title}: ${notice}`);
     const lines = agents.flatMap((agent) => [
       `${agent.title}: ${describeLastCall(agent, now)}`,
       ...agent.deliveries.slice(0, 1).map((delivery) => `Last delivery ${describeDelivery(delivery, now)}.`),

@@ -64,6 +64,16 @@ export function registerTipActions(context: vscode.ExtensionContext, projects: P
       (open, id) => approve(projects, open, id),
       ({ status }) => status === 'held',
     ),
+    guard: onTip(
+      'Which tip should refuse a call once?',
+      async ({ project }, id) => inform(await core.call('changeGuard', project, id, true)),
+      ({ status, guard }) => status === 'active' && !guard,
+    ),
+    unguard: onTip(
+      'Turn Guard Off',
+      async ({ project }, id) => mention(await core.call('changeGuard', project, id, false)),
+      ({ guard }) => guard === true,
+    ),
     share: onTip('Share with Team', async ({ project }, id) => {
       const path = await core.call('shareTip', project, id);
       inform(`Commit ${vscode.workspace.asRelativePath(path)} to give this tip to your team.`, {

@@ -32,6 +32,7 @@ export function describeRow(row: TipRow): string {
   return [
     row.gone && `outdated: ${row.gone} is gone`,
     stateOf(row),
+    row.guard && 'guard',
     row.sessions > 1 && count(row.sessions, 'session'),
     !row.shared && 'local',
   ]

@@ -108,6 +108,7 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
             node.row.status,
             node.row.shared ? 'shared' : 'local',
             node.row.sessions ? 'evidence' : '',
+            node.row.guard ? 'guard' : '',
           ].join(' '),
           accessibilityInformation: { label: `${node.row.label}, ${describeRow(node.row)}` },
           command: { command: 'trajectoryTips.openTip', title: 'Open Tip File', arguments: [node] },

@@ -9,7 +9,7 @@ import {
   mayReadAgentFolders,
   searchAgentFolders,
 } from '../../core/project/discover';
-import { learn, type LearnOptions, type LearnReport } from '../../core/project/learn';
+import { learn, type LearnReport } from '../../core/project/learn';
 import { extractionPrompt, learnFromReply } from '../../core/project/modelLearning';
 import type { Project } from '../../core/project/project';
 import { addSaved } from '../../core/project/saveLessons';
@@ -20,7 +20,7 @@ import { describeError } from '../../core/text/problem';
 import type { Input } from '../../core/transcripts/source';
 import { timelinePage } from '../sessions/timelinePage';
 import { modelsOf } from './editorAccess';
-import type { Job, Progress } from './protocol';
+import { progressOf, type Job, type Progress } from './protocol';
 
 export interface ExtractOptions {
   section?: string;
@@ -33,11 +33,6 @@ export interface ExtractOptions {
 export type WatchEvent = { learnt: LearnReport } | { unasked: string } | { error: string };
 
 const watchers = new Map<string, TranscriptWatcher>();
-
-const progressOf = (job: Job<Progress>): Pick<LearnOptions, 'signal' | 'onProgress'> => ({
-  signal: job.signal,
-  onProgress: (done, total, name) => job.emit({ done, total, name }),
-});
 
 export const learningMethods = {
   headingsOf,

@@ -24,14 +24,26 @@ import { watchStore } from '../../core/project/watchStore';
 import type { Query } from '../../core/recall/rank';
 import { agentMethods } from './agentMethods';
 import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
+import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
-import type { Job, Progress } from './protocol';
-import { browse, overview, sessionsOverview, shownCatalog, tipDetails } from './views';
+import { progressOf, type Job, type Progress } from './protocol';
+import { browse, overview, sessionsOverview, shownCatalog, tipDetails, tipsAbout } from './views';
 
 export const methods = {
   ...learningMethods,
   ...agentMethods,
-  ...{ openProject, writeSettings, overview, browse, tipDetails, sessionsOverview, locateEvidence, measureBlock },
+  ...foresightMethods,
+  ...{
+    openProject,
+    writeSettings,
+    overview,
+    browse,
+    tipDetails,
+    tipsAbout,
+    sessionsOverview,
+    locateEvidence,
+    measureBlock,
+  },
   ...{ addTip, draftFromFailure, giveFeedback, approveTip, shareTip, dismissTip, restoreTip, readArchive },
   ...{ applyConsolidation, undoConsolidation, seed },
   ...{ answer, serveHost, setKeys, chooseModel, changeUserSettings },
@@ -69,10 +81,7 @@ export const methods = {
 
   async reindex(this: Job<Progress>, project: Project): Promise<{ total: number; embedded: boolean }> {
     const models = modelsOf(project);
-    const total = await reindex(project, models, {
-      signal: this.signal,
-      onProgress: (done, all) => this.emit({ done, total: all, name: '' }),
-    });
+    const total = await reindex(project, models, progressOf(this));
     return { total, embedded: models.embedder !== undefined };
   },
 

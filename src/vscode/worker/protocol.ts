@@ -17,3 +17,11 @@ export interface Progress {
   total: number;
   name: string;
 }
+
+/** A job's cancellation and progress, as the core takes them. */
+export function progressOf(job: Job<Progress>): {
+  signal: AbortSignal;
+  onProgress: (done: number, total: number, name?: string) => void;
+} {
+  return { signal: job.signal, onProgress: (done, total, name = '') => job.emit({ done, total, name }) };
+}

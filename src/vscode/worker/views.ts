@@ -4,10 +4,13 @@ import { loadHistory } from '../../core/project/history';
 import { misleadingInstructions, type Misleading } from '../../core/project/instructionFiles';
 import { outdatedCheck } from '../../core/project/outdated';
 import type { Project } from '../../core/project/project';
+import { real } from '../../core/project/repository';
 import { failuresIn, listSessions, type RecurringFailure, type SessionSummary } from '../../core/project/sessions';
 import { rank } from '../../core/recall/rank';
 import { hashOf } from '../../core/text/hash';
+import { isUnder, withinProject } from '../../core/text/paths';
 import { oneLine } from '../../core/text/phrases';
+import { pathsOf } from '../../core/tips/citations';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
 
@@ -22,6 +25,7 @@ export interface TipRow {
   status: Status;
   badge: Badge;
   shared: boolean;
+  guard?: boolean;
   sessions: number;
 }
 
@@ -42,7 +46,7 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
 }
 
 function rowOf({ tip, shared, summary }: Listed): TipRow {
-  const { id, category, domain, status } = tip;
+  const { id, category, domain, status, guard } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {
     id,
@@ -52,6 +56,7 @@ function rowOf({ tip, shared, summary }: Listed): TipRow {
     subtask: summary.subtask ?? 'other',
     status,
     shared,
+    guard,
     badge: badgeOf(tip, new Date()),
     sessions: sessionCount(tip.evidence),
   };
@@ -106,6 +111,14 @@ export async function browse(project: Project, text: string, limit = Infinity): 
   const rest =
     ranked.length >= limit ? [] : byImportance(tips.filter((listed) => !seen.has(listed.tip.id) && spells(listed)));
   return [...ranked, ...rest].slice(0, limit).map(rowOf);
+}
+
+/** The tips in use that cite this file, or a folder that it is in. */
+export async function tipsAbout(project: Project, file: string): Promise<TipRow[]> {
+  const path = withinProject(real(file), project.checkout.top) ?? '';
+  const about = ({ tip, summary }: Listed): boolean =>
+    summary.status === 'active' && pathsOf(tip, summary.cites).some((cited) => isUnder(path, cited));
+  return byImportance((await shownCatalog(project)).tips.filter(about)).map(rowOf);
 }
 
 export type TipDetails = Pick<Listed, 'tip' | 'path' | 'shared'>;

@@ -43,6 +43,14 @@ describe('tips mcp', () => {
     );
   });
 
+  it('checks a plan', async () => {
+    assert.match(
+      await call('check_plan', { plan: 'First run `dbmate status --timing`.' }),
+      /Line 1: dbmate status --timing\n- Warning/,
+    );
+    assert.equal(await call('check_plan', { plan: 'ls -la' }), 'No step hits a tip.');
+  });
+
   it('counts a reported outcome in the badge', async () => {
     const [{ id }] = box.json('list');
     assert.match(await call('report_outcome', { id, outcome: 'success' }), /^Recorded/);

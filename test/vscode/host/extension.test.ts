@@ -87,6 +87,20 @@ describe('in the extension host', () => {
     assert.match(tipsIn('.tips'), /python3 manage\.py check/);
   });
 
+  it("serves the editor's chat, as a tool and as an MCP server", async () => {
+    const ask = async (name) => {
+      const { content } = await vscode.lm.invokeTool(name, {
+        input: { task: 'run alpha up' },
+        toolInvocationToken: undefined,
+      });
+      return content.map(({ value }) => value).join('');
+    };
+    assert.match(await ask('trajectoryTips_find'), /alpha up --x1/);
+    await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+    const { name } = await eventually(() => vscode.lm.tools.find((tool) => /^mcp_.*find_tips$/.test(tool.name)));
+    assert.match(await ask(name), /alpha up --x1/);
+  });
+
   it('marks a broken tip file on its line, until it is gone', async () => {
     const path = put(root, '.tips/broken.yaml', 'id: broken\ncontent: Fine\nstatus: actve\n');
     const [diagnostic] = await eventually(() => diagnosticsOf(path).length && diagnosticsOf(path));

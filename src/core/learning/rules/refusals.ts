@@ -16,8 +16,8 @@ export const hookRefusal: Rule<{ name: string; tool?: string; reason?: string }>
     const message = step.output.replace(HARNESS_WORDS, '').replace(/\. Command: [^]*/, '');
     const [first = '', second = ''] = sentences(message.replace(/^[^\p{L}`]+/u, ''));
     const reason = oneLine(first.length + second.length < 150 ? `${first} ${second}` : first, 200) || undefined;
-    // "Blocked:" is the agent's own harness teaching it something, not a rule of this project.
-    const builtIn = step.output.startsWith('Blocked: ');
+    // These are the agent's own harness teaching it something, not a rule of this project.
+    const builtIn = /^(?:Blocked: |Tool execution denied by policy)/.test(step.output);
     if (step.command === undefined) {
       return reason
         ? {

@@ -5,7 +5,8 @@ export type Happening =
   /** `emptied`: after a compaction or a clearing, and not at the first start or on resuming. */
   | { kind: 'start'; emptied: boolean }
   | { kind: 'prompt'; step: Message }
-  | { kind: 'result'; step: Call }
+  /** `call` comes before it runs. */
+  | { kind: 'call' | 'result'; step: Call }
   /** The context is about to be compacted, and the agent will not say when that is done. */
   | { kind: 'compaction' | 'stop' | 'end' };
 
@@ -23,4 +24,8 @@ export type AgentEvent = Happening & {
 export interface Answer {
   /** For the model. */
   context?: string;
+  /** For the user. */
+  message?: string;
+  /** The call must not run, for this reason. */
+  refusal?: string;
 }

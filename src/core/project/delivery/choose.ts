@@ -1,10 +1,12 @@
 // Which tips an agent gets at each moment of its session. A live hook and a replay of the past both ask here.
 import type { Occasion } from '../../evidence/deliveries';
+import { foresee, type Forecast } from '../../foresight/forecast';
 import type { Move } from '../../foresight/move';
 import { quoting } from '../../foresight/quotes';
-import { explains, isUnder, signaturesIn } from '../../foresight/triggers';
+import { explains, fires, signaturesIn } from '../../foresight/triggers';
 import { fillBlock, piecesOf, renderBlock, sizeOfBlock, type Entry } from '../../recall/block';
 import { errorLine } from '../../text/errors';
+import { isUnder } from '../../text/paths';
 import { doesWork } from '../../text/shell';
 import type { Card, Playbook } from './playbook';
 
@@ -27,12 +29,17 @@ export interface Offer {
 }
 
 /** The most tokens and tips for each occasion, and the share of the session's budget that it may draw on. */
-const LIMITS = {
-  briefing: { tokens: 300, tips: 6, share: 0 },
+const LIMITS: Record<
+  Exclude<Occasion, 'mcp' | 'notice'>,
+  { tokens: number; tips: number; share: number; brief?: true }
+> = {
+  briefing: { tokens: 300, tips: 6, share: Infinity },
   error: { tokens: 300, tips: 2, share: 1 },
   // A guess must leave room for the tips on errors that really happen.
   prompt: { tokens: 400, tips: 3, share: 2 / 3 },
-  path: { tokens: 120, tips: 2, share: 2 / 3 },
+  prediction: { tokens: 150, tips: 2, share: 2 / 3, brief: true },
+  guard: { tokens: 600, tips: 1, share: Infinity },
+  path: { tokens: 150, tips: 2, share: 2 / 3, brief: true },
 };
 
 /** The block for the first of these cards that the context lacks and the budget allows. */
@@ -49,12 +56,14 @@ export function offer(situation: Situation, occasion: keyof typeof LIMITS, posit
   const sizes = new Map(cards.flatMap(({ tip, tokens }) => piecesOf([tip], now).map((piece, i) => [piece, tokens[i]])));
   const countTokens = (piece: string): number => sizes.get(piece) ?? piece.length;
   const tips = cards.map(({ tip }) => tip);
-  const left = occasion === 'briefing' ? Infinity : limits.share * playbook.part('head').budget - spent;
+  const left = limits.share === Infinity ? Infinity : limits.share * playbook.part('head').budget - spent;
   const budget = Math.min(limits.tokens, left);
-  const entries =
+  const filled =
     occasion === 'briefing'
       ? fillBlock(tips, [], budget, countTokens, now)
       : fillBlock([], tips, budget, countTokens, now);
+  // A line is never longer than the full form, so these fit too.
+  const entries = limits.brief ? filled.map(({ tip }): Entry => ({ tip, form: 'line' })) : filled;
   if (!entries.length) return undefined;
   return { occasion, entries, text: renderBlock(entries, now), tokens: sizeOfBlock(entries, countTokens, now) };
 }
@@ -83,4 +92,24 @@ export function forError(situation: Situation, move: Move, output: string): Offe
 export function forPath(situation: Situation, { path }: Move): Offer | undefined {
   const about = path ? situation.playbook.part('paths').filter(([cited]) => isUnder(path, cited)) : [];
   return offer(situation, 'path', about.flatMap(([, cards]) => cards).slice(0, LIMITS.path.tips));
+}
+
+/** The tips whose mistakes the calls so far are heading for. */
+export function forForecast(situation: Situation, forecast: Forecast, recent: string[][]): Offer | undefined {
+  const foreseen = foresee(forecast, recent).filter((fingerprint) => !situation.given.has(fingerprint));
+  return offer(
+    situation,
+    'prediction',
+    foreseen.flatMap((fingerprint) => situation.playbook.part('foreseeable')[fingerprint] ?? []),
+  );
+}
+
+/** The reason to refuse a call. Having been given the tip is no excuse, and no budget applies. */
+export function forGuard(situation: Situation, move: Move): Offer | undefined {
+  const guards = situation.playbook.part('guards').filter(({ match }) => fires(match, move));
+  return offer(
+    { ...situation, given: new Set() },
+    'guard',
+    guards.map(({ card }) => card),
+  );
 }

@@ -1,6 +1,7 @@
 // Makes the playbook from the tips.
+import { existsSync } from 'node:fs';
 import { phrasesOf } from '../../foresight/quotes';
-import { symptomOf } from '../../foresight/triggers';
+import { matchOfTip, symptomOf } from '../../foresight/triggers';
 import { piecesOf } from '../../recall/block';
 import { likelyToRecur } from '../../recall/briefing';
 import type { TokenCounter } from '../../recall/tokens';
@@ -8,16 +9,17 @@ import { groupBy } from '../../text/collections';
 import { pathsOf } from '../../tips/citations';
 import { badgeOf } from '../../tips/effectiveness';
 import { loadCatalog, type Listed } from '../catalog';
+import { foresightOf, type Foresight } from '../foresight/forecasting';
 import type { Project } from '../project';
 import { readSettings } from '../settings';
 import { cachedCounter } from '../tokenCounts';
-import { isFresh, stampNow, writePlaybook, type Card, type Parts } from './playbook';
+import { isFresh, playbookPath, stampNow, writePlaybook, type Card, type Parts, type Playbook } from './playbook';
 
 /** More than a briefing has room for, since some may be outdated by then. */
 const BRIEFING_CANDIDATES = 12;
 
 export interface Compiled {
-  parts: Omit<Parts, 'head'>;
+  parts: Omit<Parts, 'head' | keyof Foresight>;
   phrases: Buffer;
   cards: Card[];
 }
@@ -27,7 +29,9 @@ export function deliverable(tips: Listed[], now: Date): Listed[] {
   return tips.filter(({ summary, tip }) => summary.status === 'active' && badgeOf(tip, now) !== 'unreliable');
 }
 
-export function compile(listed: Listed[], countTokens: TokenCounter, now: Date): Compiled {
+type Source = Pick<Listed, 'tip' | 'summary' | 'path'> & { stamp: number };
+
+export function compile(listed: Source[], countTokens: TokenCounter, now: Date): Compiled {
   const tips = listed.map(({ tip }) => tip);
   const positions = new Map(tips.map((tip, position) => [tip, position]));
   const phrases = tips.map((tip) => Buffer.from(phrasesOf(tip)));
@@ -42,20 +46,37 @@ export function compile(listed: Listed[], countTokens: TokenCounter, now: Date):
         .flatMap((tip, card) => [symptomOf(tip) ?? []].flat().map((symptom) => ({ ...symptom, card })))
         .sort((a, b) => (tips[b.card]?.evidence.length ?? 0) - (tips[a.card]?.evidence.length ?? 0)),
       paths: [...groupBy(about, ({ path }) => path)].map(([path, some]) => [path, some.map(({ card }) => card)]),
+      foreseeable: Object.fromEntries(
+        tips.flatMap(({ fingerprint, evidence }, card) => (evidence.length ? [[fingerprint, card]] : [])),
+      ),
+      guards: tips.flatMap((tip, card) =>
+        [(tip.guard && matchOfTip(tip)) || []].flat().map((match) => ({ match, card })),
+      ),
       summaries: listed.map(({ summary: { terms, sessions, category, subtask, ownSubtask } }) => ({
         ...{ terms, sessions, category, subtask, ownSubtask },
       })),
       lines: phrases.map(({ length }) => (end += length) - length),
     },
     phrases: Buffer.concat(phrases),
-    cards: listed.map(({ tip, path, files, summary }) => ({
+    cards: listed.map(({ tip, path, stamp, summary }) => ({
       tip: { ...tip, evidence: [], source: { ...tip.source, description: '' } },
       path,
-      stamp: files[0].stamp,
+      stamp,
       cites: summary.cites,
       tokens: piecesOf([tip], now).map(countTokens),
     })),
   };
+}
+
+/** For a replay, which brings its own forecasts. */
+export function inMemory({ parts, phrases, cards }: Compiled, budget: number): Playbook {
+  const all = { ...parts, head: { budget } } as Parts;
+  return { part: (name) => all[name], phrases: () => phrases, card: (position) => cards[position] as Card };
+}
+
+/** After a change that no stamp shows, such as training. */
+export async function refreshHooks(project: Project): Promise<void> {
+  if (existsSync(playbookPath(project))) await rebuildPlaybook(project);
 }
 
 export async function refreshPlaybook(project: Project): Promise<void> {
@@ -68,15 +89,11 @@ export async function rebuildPlaybook(project: Project): Promise<void> {
   // Taken first: a change while the tips are read must leave the playbook stale.
   const stamps = { quick: stampNow('quick', project.state, folders), full: stampNow('full', project.state, folders) };
   const listed = deliverable((await loadCatalog(project)).tips, now);
-  const pieces = piecesOf(
-    listed.map(({ tip }) => tip),
-    now,
-  );
-  const { parts, phrases, cards } = compile(
-    listed,
-    await cachedCounter(project, listed.length ? pieces : [], () => []),
-    now,
-  );
+  const tips = listed.map(({ tip }) => tip);
+  const countTokens = await cachedCounter(project, tips.length ? piecesOf(tips, now) : [], () => []);
+  const sources = listed.map(({ tip, summary, path, files }) => ({ tip, summary, path, stamp: files[0].stamp }));
+  const { parts, phrases, cards } = compile(sources, countTokens, now);
   const { sessionTokens: budget, learnInBackground: learns } = readSettings(project);
-  writePlaybook(project, { head: { folders, stamps, budget, learns }, ...parts }, phrases, cards);
+  const head = { folders, stamps, budget, learns };
+  writePlaybook(project, { head, ...parts, ...foresightOf(project, tips) }, phrases, cards);
 }

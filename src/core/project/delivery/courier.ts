@@ -1,15 +1,19 @@
 // Gives one event its tips: chooses them, claims them for this context, and writes that in the ledger.
 import { statSync } from 'node:fs';
-import { recordDelivery } from '../../evidence/deliveries';
+import { recordDelivery, type Delivery } from '../../evidence/deliveries';
+import { failureKey, noticeFor } from '../../foresight/fingerprints';
 import { moveOf, namesOf, type Move } from '../../foresight/move';
+import { MEMORY } from '../../foresight/predictors/predictor';
 import { stampOf } from '../../system/files';
 import { checksumOf } from '../../text/checksum';
-import { describeCall } from '../../transcripts/session';
+import { errorLine } from '../../text/errors';
+import { OWN_HEADING, RETRY_PASSES } from '../../transcripts/content';
+import { describeCall, type Call } from '../../transcripts/session';
 import { outdatedCheck } from '../outdated';
 import type { AgentEvent, Answer } from './agentEvent';
-import { briefing, forError, forPath, type Offer, type Situation } from './choose';
+import { briefing, forError, forForecast, forGuard, forPath, type Offer, type Situation } from './choose';
 import type { Site } from './connections';
-import type { LiveSession } from './liveSession';
+import type { LiveCall, LiveSession } from './liveSession';
 import type { Card, Playbook } from './playbook';
 
 const LOGGED_CALLS = 10;
@@ -21,6 +25,7 @@ export class Courier {
   /** The same for two hooks that one event fires. */
   private readonly name: string;
   private readonly move?: Move;
+  private recent?: LiveCall[];
 
   constructor(
     private readonly site: Site,
@@ -31,9 +36,13 @@ export class Courier {
     const about = event.kind === 'prompt' ? event.step.text : 'step' in event ? describeCall(event.step) : '';
     this.name = `${event.kind} ${checksumOf(about)}`;
     if (event.kind === 'start' && event.emptied) live.claim({ event: 'compaction', emptied: true });
-    if (event.kind !== 'result') return;
+    if (event.kind !== 'call' && event.kind !== 'result') return;
     this.move = moveOf(event.step, site.checkout.top);
-    live.note({ event: this.name, names: namesOf(this.move) });
+    if (event.kind === 'call') return;
+    const { id, outcome, output } = event.step;
+    const names = namesOf(this.move);
+    const failure = outcome.kind === 'failed' ? failureKey(names, errorLine(output)) : undefined;
+    this.recent = live.note({ event: id ? checksumOf(id) : this.name, names, failure });
   }
 
   deliver(playbook: Playbook): void {
@@ -47,39 +56,72 @@ export class Courier {
     const { owedBriefing, ...standing } = this.live.standing();
     const situation: Situation = { ...standing, playbook, isCurrent, now: new Date() };
 
-    if (event.kind === 'result' && move) {
-      const failed = event.step.outcome.kind === 'failed';
-      this.give(
-        situation,
-        (failed ? forError(situation, move, event.step.output) : undefined) ?? forPath(situation, move),
-      );
-    }
+    if (event.kind === 'call' && move) return this.guard(situation, move);
+    if (event.kind === 'result' && move) this.follow(situation, move, event.step);
     // A session that is resumed still has its briefing.
     if (owedBriefing || (event.kind === 'start' && !situation.given.size))
       this.give(situation, briefing(situation), true);
     if (event.kind === 'prompt') this.give(situation, this.forTask?.(situation, event.step.text));
   }
 
-  private give({ given, now }: Situation, offer: Offer | undefined, briefs?: true): void {
+  private guard(situation: Situation, move: Move): void {
+    const offer = forGuard(situation, move);
+    const fresh = offer?.entries
+      .map(({ tip }) => tip.fingerprint)
+      .filter((fingerprint) => !situation.given.has(fingerprint));
+    // The claim is on this very call, so that its retry finds it taken.
+    if (!offer || !this.live.claim({ event: this.name, gives: [this.name, ...(fresh ?? [])] })) return;
+    this.answer.refusal = `${RETRY_PASSES}\n\n${offer.text}`;
+    this.log(situation, offer);
+  }
+
+  private follow(situation: Situation, move: Move, { outcome, output }: Call): void {
+    const { playbook, given } = situation;
+    const recent = this.recent ?? [];
+    const failed = outcome.kind === 'failed';
+    const onError = failed ? forError(situation, move, output) : undefined;
+    const names = recent.slice(-MEMORY).map((call) => call.names);
+    this.give(
+      situation,
+      onError ?? forPath(situation, move) ?? forForecast(situation, playbook.part('forecast'), names),
+    );
+
+    const notice = failed && noticeFor(recent, playbook.part('badPaths'));
+    if (!notice || given.has(notice.name) || !this.live.claim({ event: notice.name, gives: [notice.name] })) return;
+    this.tell(`## ${OWN_HEADING}\n\n- ${notice.text}\n`);
+    this.answer.message = `Trajectory Tips: ${notice.text}`;
+    this.log(situation, { occasion: 'notice', entries: [], tokens: 0 }, notice.text);
+  }
+
+  private give(situation: Situation, offer: Offer | undefined, briefs?: true): void {
     if (!offer && !briefs) return;
-    const tips = offer?.entries.map(({ tip: { id, fingerprint } }) => ({ id, fingerprint })) ?? [];
-    const gives = tips.map(({ fingerprint }) => fingerprint);
-    const claim = { event: briefs ? 'briefing' : this.name, briefs, gives, tokens: offer?.tokens };
-    if (!this.live.claim(claim) || !offer) return;
-    for (const fingerprint of gives) given.add(fingerprint);
-    this.answer.context = [this.answer.context, offer.text].filter(Boolean).join('\n');
+    const gives = offer?.entries.map(({ tip }) => tip.fingerprint) ?? [];
+    if (!this.live.claim({ event: briefs ? 'briefing' : this.name, briefs, gives, tokens: offer?.tokens }) || !offer)
+      return;
+    for (const fingerprint of gives) situation.given.add(fingerprint);
+    this.tell(offer.text);
+    this.log(situation, offer);
+  }
+
+  private tell(text: string): void {
+    this.answer.context = [this.answer.context, text].filter(Boolean).join('\n');
+  }
+
+  private log(
+    { now }: Situation,
+    { occasion, entries, tokens }: Omit<Offer, 'text'>,
+    notice?: Delivery['notice'],
+  ): void {
     const { agent, session, subagent, transcript: path } = this.event;
     recordDelivery(this.site.state, {
       at: now.toISOString(),
       agent,
       session: subagent ? `${session}/${subagent}` : session,
-      occasion: offer.occasion,
-      tips,
-      tokens: offer.tokens,
-      recent: this.live
-        .recent()
-        .slice(-LOGGED_CALLS)
-        .map(({ names }) => names.join(', ')),
+      occasion,
+      tips: entries.map(({ tip: { id, fingerprint } }) => ({ id, fingerprint })),
+      tokens,
+      notice,
+      recent: (this.recent ?? this.live.recent()).slice(-LOGGED_CALLS).map(({ names }) => names.join(', ')),
       transcript: path ? { path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 } : undefined,
     });
   }

@@ -2,6 +2,7 @@
 // settings both fire, so each appends its claim and then reads back who was first.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RecentCall } from '../../foresight/fingerprints';
 import { appendToJournal, readJournal, readPart } from '../../system/journal';
 import { fileNameFor } from '../../text/checksum';
 
@@ -27,13 +28,10 @@ export interface Standing {
   owedBriefing: boolean;
 }
 
-export interface LiveCall {
+export interface LiveCall extends RecentCall {
   event: string;
   at: number;
   context?: string;
-  names: string[];
-  /** For a failure: what tells it from others. */
-  failure?: string;
 }
 
 const LIVE_VERSION = 1;

@@ -1,13 +1,15 @@
 // All that a hook needs of the tips, worked out beforehand. Each part is read from the file only when it is used.
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import type { BadPath } from '../../foresight/fingerprints';
+import type { Forecast } from '../../foresight/forecast';
 import type { Symptom } from '../../foresight/triggers';
 import type { Indexed } from '../../recall/rank';
 import { stampOf, writeCache } from '../../system/files';
 import { checksumOf } from '../../text/checksum';
 import { parseJson } from '../../text/json';
 import { listTipFiles } from '../../tips/files';
-import type { Tip } from '../../tips/tip';
+import type { Match, Tip } from '../../tips/tip';
 import type { Site } from './connections';
 
 export interface Card {
@@ -34,6 +36,11 @@ export interface Parts {
   symptoms: (Symptom & { card: number })[];
   /** By a file or folder of the project: the tips about it. */
   paths: [string, number[]][];
+  /** By fingerprint, the cards of the tips that can be foreseen. */
+  foreseeable: Record<string, number>;
+  forecast: Forecast;
+  badPaths: BadPath[];
+  guards: { match: Match; card: number }[];
   summaries: Indexed['summary'][];
   /** Where each tip's line starts in `phrases`. */
   lines: number[];
@@ -73,7 +80,7 @@ export const playbookPath = ({ state, checkout }: Site): string =>
   join(state, 'cache', `playbook-${PLAYBOOK_VERSION}-${checksumOf(checkout.top)}`);
 
 /** The file opens with a table of where each part lies, padded to this size. */
-const TABLE_BYTES = 512;
+const TABLE_BYTES = 1024;
 type Table = Record<string, [start: number, length: number]>;
 
 export function writePlaybook(site: Site, parts: Parts, phrases: Buffer, cards: Card[]): void {
@@ -119,4 +126,8 @@ export function withPlaybook<T>(site: Site, use: (playbook: Playbook) => T): T |
   } finally {
     closeSync(file);
   }
+}
+
+export function hasGuards(site: Site): boolean {
+  return withPlaybook(site, (playbook) => playbook.part('guards').length > 0) ?? false;
 }

@@ -27,7 +27,7 @@ export async function respond(site: Site, event: AgentEvent, start: (chore: Chor
     if (learns()) ask('learn', [own ?? SCAN, ...(kind === 'end' ? [SCAN] : [])]);
     return {};
   }
-  if ('step' in event && blind && learns()) {
+  if ('step' in event && kind !== 'call' && blind && learns()) {
     const { agent, step } = event;
     record(site.state, { hookSession: session, agent, root: site.checkout.top, time: new Date().toISOString(), step });
   }

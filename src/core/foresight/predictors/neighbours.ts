@@ -1,0 +1,83 @@
+// The past stretches of calls that are nearest to this one. They are embedded by hashing their words: a hook has no
+// time to load a model, and the names of commands are alike only where they share a word.
+import { checksumOf } from '../../text/checksum';
+import { aheadIn, recentAt, type Predictor } from './predictor';
+import { DOUBT, rounded } from './tables';
+
+/** Stretches that stand for many like them, each with how often a tip was needed after those. */
+type Model = { vector: string; chances: Record<string, number> }[];
+
+const DIMENSIONS = 48;
+const STRETCH = 6;
+/** Each call counts this much of the one after it. */
+const DECAY = 0.7;
+const NEAR = 0.8;
+const MAX_KEPT = 60;
+/** Of those before a need, at even steps. Each is compared with every stretch. */
+const MAX_CANDIDATES = 200;
+const UNIT = 127;
+
+function embed(recent: string[][]): Int8Array {
+  const sums = new Array<number>(DIMENSIONS).fill(0);
+  recent
+    .slice(-STRETCH)
+    .reverse()
+    .forEach((names, age) => {
+      for (const word of names.flatMap((name) => [name, name.split(' ', 1)[0] ?? ''])) {
+        const hash = parseInt(checksumOf(word), 36) >>> 8;
+        sums[hash % DIMENSIONS]! += (hash & 0x10000 ? 1 : -1) * DECAY ** age;
+      }
+    });
+  const length = Math.hypot(...sums) || 1;
+  return new Int8Array(sums.map((sum) => Math.round((UNIT * sum) / length)));
+}
+
+function isNear(a: Int8Array, b: Int8Array, start = 0): boolean {
+  let sum = 0;
+  for (let d = 0; d < DIMENSIONS; d++) sum += a[d]! * b[start + d]!;
+  return sum >= NEAR * UNIT * UNIT;
+}
+
+const decoded = new WeakMap<Model, Int8Array>();
+
+export const neighbours: Predictor<Model> = {
+  name: 'nearest trajectories',
+
+  train({ runs }) {
+    const stretches = runs.flatMap((run) =>
+      aheadIn(run).map((tips, at) => ({ run, tips, vector: embed(recentAt(run, at)) })),
+    );
+    const before = stretches.filter(({ tips }) => tips.size);
+    const step = Math.ceil(before.length / MAX_CANDIDATES);
+    const centres: Int8Array[] = [];
+    for (const { vector } of before.filter((_, i) => i % step === 0))
+      if (!centres.some((centre) => isNear(centre, vector))) centres.push(vector);
+    const model = centres
+      .map((centre) => {
+        const near = stretches.filter(({ vector }) => isNear(centre, vector));
+        const sessions = new Set(near.map(({ run }) => run)).size;
+        const chances: Record<string, number> = {};
+        for (const tip of near.flatMap(({ tips }) => [...tips])) chances[tip] = (chances[tip] ?? 0) + 1 / near.length;
+        for (const [tip, share] of Object.entries(chances))
+          chances[tip] = rounded((share * sessions) / (sessions + DOUBT));
+        return { sessions, chances, vector: Buffer.from(centre.buffer).toString('base64') };
+      })
+      .filter(({ sessions }) => sessions > 1)
+      .sort((a, b) => b.sessions - a.sessions)
+      .slice(0, MAX_KEPT);
+    return model.length ? model.map(({ vector, chances }) => ({ vector, chances })) : undefined;
+  },
+
+  score(model, recent) {
+    // The length of each is a multiple of three, so their encodings can be joined.
+    const centres =
+      decoded.get(model) ?? new Int8Array(Buffer.from(model.map(({ vector }) => vector).join(''), 'base64'));
+    decoded.set(model, centres);
+    const vector = embed(recent);
+    const near = model.filter((_, i) => isNear(vector, centres, i * DIMENSIONS));
+    const scores: Record<string, number> = {};
+    for (const [tip, chance] of near.flatMap(({ chances }) => Object.entries(chances)))
+      scores[tip] = (scores[tip] ?? 0) + chance / near.length;
+    return scores;
+  },
+};

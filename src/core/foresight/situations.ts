@@ -1,0 +1,69 @@
+// Where in the past each tip had its occasion.
+import type { Match, Tip } from '../tips/tip';
+import type { Run } from './predictors/predictor';
+import { playedIn, type Played, type Trail } from './trail';
+import { adviceMatches, fires, matchOfTip, namesCall } from './triggers';
+
+export interface Hit {
+  trail: Trail;
+  at: number;
+  call: Played;
+}
+
+export interface Past {
+  /** The calls that a match fits, oldest session first. */
+  hitsOf(match: Match): Hit[];
+  /** The calls that a tip was learnt from. */
+  evidenceOf(tip: Tip): Hit[];
+}
+
+export function indexPast(trails: Trail[]): Past {
+  const all = trails.flatMap((trail) => playedIn(trail).map((call, at): Hit => ({ trail, at, call })));
+  const byWord = new Map<string, Hit[]>();
+  // Behind a wrapper, the program is the first argument.
+  for (const hit of all)
+    for (const word of new Set(hit.call.move.stages.flatMap(({ program, args }) => [program, args[0] ?? ''])))
+      if (!byWord.get(word)?.push(hit)) byWord.set(word, [hit]);
+  const byEvidence = new Map(all.filter(({ call }) => call.evidence).map((hit) => [hit.call.evidence, hit]));
+  return {
+    hitsOf: (match) =>
+      (match.program ? (byWord.get(match.program) ?? []) : all).filter(({ call }) => fires(match, call.move)),
+    evidenceOf: ({ evidence }) => evidence.flatMap(({ id }) => byEvidence.get(id) ?? []),
+  };
+}
+
+/**
+ * The calls with which an agent sets about what a tip is about, rightly or wrongly: its command with any flags, and
+ * the commands that it advises.
+ */
+export function approachesOf(tip: Tip): Match[] {
+  const match = matchOfTip(tip);
+  if (!match || !namesCall(match)) return [];
+  const { program, subcommand, paths } = match;
+  const own = program ? { program, ...(subcommand && { subcommand }), ...(paths && { paths }) } : match;
+  return [own, ...adviceMatches(tip)];
+}
+
+export function situationsOf(tip: Tip, past: Past): Hit[] {
+  return [...new Set([...past.evidenceOf(tip), ...approachesOf(tip).flatMap((match) => past.hitsOf(match))])];
+}
+
+/** Predictors are for mistakes that were really made here, and a hook has time for this many. */
+const MAX_FORESEEN = 30;
+
+export function runsOf(tips: Tip[], trails: Trail[]): Run[] {
+  const past = indexPast(trails);
+  const runs = new Map(
+    trails.map((trail): [Trail, Run] => [
+      trail,
+      { session: trail.session, calls: playedIn(trail).map(({ names }) => names), needs: [] },
+    ]),
+  );
+  const foreseen = tips.filter(({ evidence }) => evidence.length).sort((a, b) => b.evidence.length - a.evidence.length);
+  for (const tip of foreseen.slice(0, MAX_FORESEEN)) {
+    const mistakes = new Set(past.evidenceOf(tip));
+    for (const hit of situationsOf(tip, past))
+      runs.get(hit.trail)?.needs.push({ tip: tip.fingerprint, at: hit.at, failed: mistakes.has(hit) });
+  }
+  return [...runs.values()];
+}
