@@ -47,7 +47,9 @@ function happeningIn(caller: Client, kind: Moment, payload: JsonObject): Happeni
   const log = new SessionLog({ header, steps: [], stepCount: 0, line: 0, memory: {} });
   if (kind !== 'prompt') {
     log.in(payload.cwd);
-    const step = log.call(caller.callIn(payload));
+    const record = caller.callIn(payload);
+    // With no id, the time tells a call that is made again from one that two hooks are told of.
+    const step = log.call({ ...record, id: record.id || JSON.stringify(payload.timestamp) });
     if (kind === 'result') log.result(step, caller.resultIn(payload));
     return step.tool ? { kind, step } : undefined;
   }

@@ -34,7 +34,7 @@ describe('agents and looking ahead, in the editor', () => {
     await status('Tips: connect an agent').click();
     await ui.rows.filter({ hasText: 'Claude Code' }).click();
     await ui.tab('Connect Claude Code').waitFor();
-    await page.locator('.monaco-diff-editor .view-line', { hasText: 'SessionStart' }).waitFor();
+    await page.locator('.monaco-diff-editor .view-line', { hasText: 'SessionStart' }).first().waitFor();
     await ui.screenshot('connect');
     assert.ok(!existsSync(settings()));
     await ui.answer('Add these hooks', 'Connect');
@@ -110,7 +110,8 @@ describe('agents and looking ahead, in the editor', () => {
   });
 
   it('disconnects', async () => {
-    await ui.run('Disconnect Agent');
+    await ui.run('Trajectory Tips: Disconnect Agent');
+    await ui.title('Disconnect Agent').waitFor();
     await ui.rows.filter({ hasText: 'Claude Code' }).click();
     await eventually(() => !existsSync(settings()));
     await status('Tips: connect an agent').waitFor();
