@@ -22,6 +22,8 @@ const VENDORED = {
   yaml: 'yaml',
   unbash: 'unbash',
   openai: 'openai',
+  '@observablehq/plot': 'plot',
+  'linkedom/worker': 'dom',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
   '@huggingface/tokenizers': 'tokenizers',
   'onnxruntime-web': 'onnxruntime',

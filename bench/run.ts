@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [hooks] [editor]`. It needs the shared corpus beside this checkout.
+// `npm run bench [reading] [commands] [hooks] [editor] [experiment]`. It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { SHARED, tempFolder } from '../test/support/folders';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
+import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
 
@@ -29,6 +30,7 @@ async function main() {
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
     },
     editor: () => benchEditor(histories()),
+    experiment: benchExperiment,
   };
   const wanted = process.argv.slice(2);
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);

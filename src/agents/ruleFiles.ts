@@ -1,6 +1,7 @@
 // Tips as a file of instructions, for an agent with neither hooks nor MCP.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { recordExport } from '../core/evidence/deliveries';
 import { findTip, loadCatalog } from '../core/project/catalog';
 import type { Project } from '../core/project/project';
 import { standingBlock } from '../core/project/standingBlock';
@@ -9,6 +10,7 @@ import { readUtf8, writeAtomically } from '../core/system/files';
 import { count, listOf } from '../core/text/phrases';
 import { causeOf, Problem } from '../core/text/problem';
 import { BLOCK_END, BLOCK_START } from '../core/transcripts/content';
+import { CLIENTS } from './clients';
 
 const PURPOSE = 'Mistakes that coding agents have made in this project, and what to do instead.';
 
@@ -87,6 +89,15 @@ export async function exportRules(project: Project, target: string, options: Exp
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically(path, after);
   }
+  if (!dryRun) {
+    const tips = contents.tips.map((id) => findTip(catalog, id).summary.fingerprint);
+    recordExport(project.state, {
+      at: new Date().toISOString(),
+      file: kind.file,
+      readers: readersOf(project, kind),
+      tips,
+    });
+  }
   const cut = kind.file === 'AGENTS.md' && Buffer.byteLength(after ?? '') > CODEX_LIMIT;
   return {
     path,
@@ -94,6 +105,14 @@ export async function exportRules(project: Project, target: string, options: Exp
     ...contents,
     warning: cut ? 'Codex reads only the first 32 KB of this file. Move the block up.' : undefined,
   };
+}
+
+/** A skill is read only by choice, and then shows in the transcript. */
+function readersOf({ checkout }: Project, { file, readBy }: (typeof RULE_FILES)['agents']): string[] {
+  const hidden =
+    file === 'AGENTS.md' && ['CLAUDE.md', 'CLAUDE.local.md'].some((name) => existsSync(join(checkout.top, name)));
+  const named = CLIENTS.map(({ title }) => title).filter((title) => readBy.includes(title));
+  return file.endsWith('SKILL.md') ? [] : named.filter((title) => !(hidden && title === 'Claude Code'));
 }
 
 /** The file with this block, or with none. Undefined where nothing of the user's would be left in it. */

@@ -22,6 +22,7 @@ export function buildProgram(): Command {
   addRecall(program.commandsGroup('Recall:'));
   addDelivery(program.commandsGroup('Deliver to agents:'));
   addForesight(program.commandsGroup('Look ahead:'));
+  addEffect(program.commandsGroup('See what works:'));
   addCuration(program.commandsGroup('Look after tips:'));
   addUpkeep(program.commandsGroup('Look after the store:'));
   return program;
@@ -195,6 +196,27 @@ function addForesight(program: Command): void {
     .description('have the model label past matches, and evolve a prompt that selects tips')
     .option('--calls <n>', 'the most questions to ask it', '20')
     .action(action(() => import('./commands/train')));
+}
+
+function addEffect(program: Command): void {
+  program
+    .command('report')
+    .description('write the insights as one HTML file, and print its path')
+    .argument('[file]', 'by default one outside the project; - for standard output')
+    .action(action(() => import('./commands/report')));
+  program
+    .command('experiment')
+    .description('show the effect of early delivery against delivery on the error and against none')
+    .argument('[state]', 'on or off')
+    .option(...JSON_OUTPUT)
+    .action(action(() => import('./commands/experiment')));
+  program
+    .command('validate')
+    .description('check tips against the transcripts that they came from')
+    .argument('[ids...]', 'by default, all')
+    .option(...JSON_OUTPUT)
+    .option(...NO_MODEL)
+    .action(action(() => import('./commands/validate')));
 }
 
 function addCuration(program: Command): void {

@@ -4,7 +4,8 @@ import { openProject, type Project } from '../core/project/project';
 import type { Filter } from '../core/project/recall';
 import { listOf } from '../core/text/phrases';
 import { Problem } from '../core/text/problem';
-import { badgeOf, describeEffectiveness } from '../core/tips/effectiveness';
+import { confidenceOf } from '../core/tips/confidence';
+import { badgeOf, describeBadge, describeEffectiveness } from '../core/tips/effectiveness';
 import type { Tip } from '../core/tips/tip';
 import { shortPath, warn } from './output';
 
@@ -58,9 +59,12 @@ export function tipText(tip: Tip, score?: number, why?: string): string {
     avoid: tip.negative_example,
     tags: tip.tags.join(', '),
     status: tip.status === 'active' ? '' : `${tip.status}${tip.held_because ? `, because ${tip.held_because}` : ''}`,
-    feedback: tip.effectiveness.applied_count
-      ? `${badgeOf(tip, new Date())}, ${describeEffectiveness(tip.effectiveness)}`
-      : '',
+    feedback: tip.standing
+      ? `${badgeOf(tip, new Date())}\n${describeBadge(tip).join('\n')}`
+      : tip.effectiveness.applied_count
+        ? `${badgeOf(tip, new Date())}, ${describeEffectiveness(tip.effectiveness)}`
+        : '',
+    guard: tip.guard ? 'a call that fits it is refused once' : '',
   };
   const lines = Object.entries(fields).flatMap(([name, value]) =>
     value ? `  ${name}: ${value.replaceAll('\n', '\n    ')}` : [],
@@ -69,7 +73,13 @@ export function tipText(tip: Tip, score?: number, why?: string): string {
 }
 
 export function tipJson({ tip, path, shared }: Listed): object {
-  return { ...tip, badge: badgeOf(tip, new Date()), shared, _filePath: path };
+  return {
+    ...tip,
+    badge: badgeOf(tip, new Date()),
+    confidence: confidenceOf(tip, new Date()).score,
+    shared,
+    _filePath: path,
+  };
 }
 
 export function oneOf<T extends string>(name: string, allowed: readonly T[], given: string): T {

@@ -13,10 +13,10 @@ export const says = (text) => ({ text });
 
 let sessions = 0;
 
-/** Each session is a day after the last, and has its own ids. `more` adds steps that go on from the first ones. */
-export function startSession({ cwd = '/home/dev/shop', prompt = 'Get on with it' } = {}) {
+/** Each session is a day after the last, and has its own ids. `more` adds steps that go on from the first ones. With `now`, it starts that many milliseconds from now. */
+export function startSession({ cwd = '/home/dev/shop', prompt = 'Get on with it', now } = {}) {
   const sessionId = `session-${process.pid}-${++sessions}`;
-  let time = Date.UTC(2026, 0, 1) + sessions * 86_400_000;
+  let time = now === undefined ? Date.UTC(2026, 0, 1) + sessions * 86_400_000 : Date.now() + now;
   let calls = 0;
   const record = (type, content, { folder = '', seconds = 1 } = {}) => ({
     type,

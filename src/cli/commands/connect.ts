@@ -1,7 +1,8 @@
 import { structuredPatch } from 'diff';
 import { connect, planConnection, type Plan } from '../../agents/connect/connect';
 import { rebuildPlaybook } from '../../core/project/delivery/compile';
-import { writeSettings } from '../../core/project/settings';
+import { EXPERIMENT_OFFER } from '../../core/project/effect/experiment';
+import { readSettings, writeSettings } from '../../core/project/settings';
 import { Problem } from '../../core/text/problem';
 import { redact } from '../../core/text/redact';
 import { confirm } from '../input';
@@ -36,6 +37,13 @@ export async function run(
   if (!agreed) return;
   await connect(project, agent);
   if (sessionTokens !== undefined) writeSettings(project, { sessionTokens });
+  const offers = changes && !readSettings(project).experiments;
+  const experiments = offers && !options.yes && (await confirm(`${EXPERIMENT_OFFER} Turn them on?`));
+  if (experiments) writeSettings(project, { experiments });
   await rebuildPlaybook(project);
-  print(`${plan.title} is connected. ${plan.approval}`, '"tips doctor" shows whether tips arrive.');
+  print(
+    `${plan.title} is connected. ${plan.approval}`,
+    '"tips doctor" shows whether tips arrive.',
+    offers && options.yes && `${EXPERIMENT_OFFER} To start: tips experiment on`,
+  );
 }

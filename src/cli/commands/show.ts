@@ -1,5 +1,6 @@
 import { findTip } from '../../core/project/catalog';
 import { describeEvidence } from '../../core/project/describe';
+import { describeConfidence } from '../../core/tips/confidence';
 import { print, printJson, shortPath } from '../output';
 import { loadTips, tipJson, tipText } from '../store';
 
@@ -11,6 +12,7 @@ export async function run(id: string, options: { json?: boolean }): Promise<void
     tipText(tip).trimEnd(),
     tip.purpose !== '' && `  purpose: ${tip.purpose}`,
     `  file: ${shortPath(path)} (${shared ? 'shared' : 'local'})`,
+    `  confidence: ${describeConfidence(tip, new Date())}`,
     `  evidence: ${describeEvidence(tip)}`,
     ...tip.evidence.map(
       ({ date, session, step, excerpt }) => `    ${date.slice(0, 10)} ${session} step ${step}: ${excerpt}`,

@@ -36,3 +36,23 @@ const LATEST_BYTES = 8 * 1024 * 1024;
 export function readDeliveries(state: string, bytes = LATEST_BYTES): Delivery[] {
   return readJournal<Delivery>(pathIn(state), DELIVERIES_VERSION, bytes);
 }
+
+/** Tips that were written to a rule file. They stand until the next export to the same file. */
+export interface Export {
+  at: string;
+  file: string;
+  /** The agents that read it at every start. */
+  readers: string[];
+  /** Fingerprints. */
+  tips: string[];
+}
+
+const exportsIn = (state: string): string => join(state, 'exports.jsonl');
+
+export function recordExport(state: string, exported: Export): void {
+  appendToJournal(exportsIn(state), DELIVERIES_VERSION, [exported]);
+}
+
+export function readExports(state: string): Export[] {
+  return readJournal<Export>(exportsIn(state), DELIVERIES_VERSION);
+}

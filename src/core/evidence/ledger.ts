@@ -38,6 +38,9 @@ export interface Lesson {
   contradiction?: { date: string; overruled: boolean };
   dismissed: boolean;
   reported?: Effectiveness;
+  /** A person has approved it, or has brought it back from the archive. */
+  approved?: true;
+  restored?: true;
 }
 
 export interface Ledger {
@@ -88,6 +91,7 @@ function apply(ledger: Ledger, event: LedgerEvent): void {
       break;
     case 'approved':
       ledger.approved.add(event.wording);
+      lesson.approved = true;
       if (lesson.contradiction) lesson.contradiction.overruled = true;
       break;
     case 'reported':
@@ -96,5 +100,6 @@ function apply(ledger: Ledger, event: LedgerEvent): void {
     case 'dismissed':
     case 'restored':
       lesson.dismissed = event.type === 'dismissed';
+      if (!lesson.dismissed) lesson.restored = true;
   }
 }

@@ -2,7 +2,7 @@
 import type { Match, Tip } from '../tips/tip';
 import type { Run } from './predictors/predictor';
 import { playedIn, type Played, type Trail } from './trail';
-import { adviceMatches, fires, matchOfTip, namesCall } from './triggers';
+import { adviceMatches, approachOf, fires } from './triggers';
 
 export interface Hit {
   trail: Trail;
@@ -32,20 +32,11 @@ export function indexPast(trails: Trail[]): Past {
   };
 }
 
-/**
- * The calls with which an agent sets about what a tip is about, rightly or wrongly: its command with any flags, and
- * the commands that it advises.
- */
-export function approachesOf(tip: Tip): Match[] {
-  const match = matchOfTip(tip);
-  if (!match || !namesCall(match)) return [];
-  const { program, subcommand, paths } = match;
-  const own = program ? { program, ...(subcommand && { subcommand }), ...(paths && { paths }) } : match;
-  return [own, ...adviceMatches(tip)];
-}
-
+/** The calls that a tip was learnt from, those that set about the same thing, and those that take its advice. */
 export function situationsOf(tip: Tip, past: Past): Hit[] {
-  return [...new Set([...past.evidenceOf(tip), ...approachesOf(tip).flatMap((match) => past.hitsOf(match))])];
+  const approach = approachOf(tip);
+  const matches = approach ? [approach, ...adviceMatches(tip)] : [];
+  return [...new Set([...past.evidenceOf(tip), ...matches.flatMap((match) => past.hitsOf(match))])];
 }
 
 /** Predictors are for mistakes that were really made here, and a hook has time for this many. */

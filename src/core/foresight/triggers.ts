@@ -17,24 +17,52 @@ function matchOfStage(stage: Stage): Match {
   };
 }
 
+/** It would read as a redirection. */
+const PLACEHOLDER = /<[\w ]+>|…/g;
+
 /** The commands that a tip's steps say to run. */
 function advisedStages({ steps }: Tip): Stage[] {
   const spans = steps.flatMap((step) => [...step.matchAll(/\b(?:run|use|try|with):? `([^`]+)`/gi)]);
-  // Placeholders would read as redirections.
   return spans
-    .flatMap(([, span = '']) => stagesOf(span.replace(/<[\w ]+>|…/g, '_')))
+    .flatMap(([, span = '']) => stagesOf(span.replace(PLACEHOLDER, '_')))
     .filter(({ program }) => program !== 'cd');
 }
 
+function avoidedStages({ negative_example }: Tip): Stage[] {
+  return stagesOf(/^(?:\w+ing )?`([^`]+)`/.exec(negative_example)?.[1]?.replace(PLACEHOLDER, '_') ?? '');
+}
+
+/** The commands that a tip advises, apart from making the call that it is about again. */
 export function adviceMatches(tip: Tip): Match[] {
-  return advisedStages(tip).map(matchOfStage);
+  const own = matchOfTip(tip);
+  const isRetry = (stage: Stage): boolean =>
+    own !== undefined && !forbids(tip) && !avoidedStages(tip).length && namesCall(own) && fits(own, stage);
+  return advisedStages(tip)
+    .filter((stage) => !isRetry(stage))
+    .map(matchOfStage);
+}
+
+/** Whether the call that the trigger fits is the mistake itself, and not a call that only needs care. */
+export function forbids(tip: Tip): boolean {
+  const match = matchOfTip(tip);
+  const { flags, args, paths, folder, multiline, unquoted, tool } = match ?? {};
+  if (flags ?? args ?? paths ?? folder ?? multiline ?? unquoted ?? tool) return true;
+  return match !== undefined && !match.error && avoidedStages(tip).some((stage) => fits(match, stage));
+}
+
+/** The calls with which an agent sets about what a tip is about, rightly or wrongly: its command with any flags. */
+export function approachOf(tip: Tip): Match | undefined {
+  const match = matchOfTip(tip);
+  if (!match || !namesCall(match)) return undefined;
+  const { program, subcommand, paths } = match;
+  return program ? { program, ...(subcommand && { subcommand }), ...(paths && { paths }) } : match;
 }
 
 /** The tip's own, or else the command that it says to avoid. */
 export function matchOfTip(tip: Tip): Match | undefined {
   if (tip.match) return tip.match;
-  const avoided = /^(?:(?:Running|Using|Calling) )?`([^`]+)`\.?$/.exec(tip.negative_example)?.[1];
-  const [stage, ...more] = avoided ? stagesOf(avoided) : [];
+  // With words after it, the command is only a part of what is to be avoided.
+  const [stage, ...more] = /^[^`]*`[^`]+`\.?$/.test(tip.negative_example) ? avoidedStages(tip) : [];
   const derived = stage && !more.length ? matchOfStage(stage) : undefined;
   // Where the advice is the same command with more to it, or other operands, this would take the fix for the mistake.
   return derived && !advisedStages(tip).some((each) => fits(derived, each)) ? derived : undefined;
@@ -125,15 +153,18 @@ export function signaturesIn(output: string): string {
   return output.split('\n').map(signatureOf).join('\n');
 }
 
+export function showsError({ match, errors }: Symptom, signatures: string): boolean {
+  return (match.error ? [signatureOf(match.error).replace(/…$/, '')] : errors).some((error) =>
+    signatures.includes(error),
+  );
+}
+
 /** Whether this failure is the one that the tip is about, and not another of the same command. */
-export function explains({ match, errors }: Symptom, move: Move, signatures: string): boolean {
-  if (match.error)
-    return (
-      (!(match.program ?? match.tool) || fires(match, move)) &&
-      signatures.includes(signatureOf(match.error).replace(/…$/, ''))
-    );
+export function explains(symptom: Symptom, move: Move, signatures: string): boolean {
+  const { match, errors } = symptom;
+  if (match.error) return (!(match.program ?? match.tool) || fires(match, move)) && showsError(symptom, signatures);
   if (!fires(match, move)) return false;
-  if (errors.some((error) => signatures.includes(error))) return true;
+  if (showsError(symptom, signatures)) return true;
   // With another error, only a narrow trigger, on the one command that can have failed, is still worth the tokens.
   const narrow = Boolean(match.subcommand ?? match.flags ?? match.args ?? match.paths) || !errors.length;
   const hit = stagesHit(match, move);

@@ -49,6 +49,8 @@ export interface Observations {
   worked: Record<string, string>;
   failures: Record<string, Failure>;
   tally: Tally;
+  /** A block of ours came into its context. */
+  heldTips?: true;
 }
 
 /** These bound what one transcript can leave behind, however long it is. The latest are kept. */
@@ -93,6 +95,7 @@ export function observe(into: Observations, { session, steps, from, to, undated,
     trail?.push(
       pastCallOf(moment, date, spots.length || isNotable(step) ? evidenceFor(step, session, date).id : undefined),
     );
+    if (step.afterTips) into.heldTips = true;
     addToTally(into.tally, moment);
     for (const form of workingForms(step)) into.worked[form] = order;
     if (isNotable(step)) countFailure(into.failures, step, session, date);
@@ -162,6 +165,7 @@ export function evidenceFor(step: Step, session: SessionHeader, date: string): E
   return {
     id: hashOf(...identity),
     session: session.id,
+    agent: session.agent,
     step: step.index,
     date,
     excerpt: oneLine(portable(text, session.cwd), 200),

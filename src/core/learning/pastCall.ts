@@ -4,7 +4,7 @@ import type { Call } from '../transcripts/session';
 import { isWasted, recoveryOf, tokensOf } from './analysis/outcome';
 import { mayHideFailure } from './commands';
 import { isNotable } from './failures';
-import { errorOf, nextCalls, type Moment } from './moment';
+import { errorOf, failed, nextCalls, type Moment } from './moment';
 
 const LONG_COMMAND = 240;
 const LONG_QUOTE = /\\.|'[^']*'|"(?:[^"\\]|\\[^])*"/g;
@@ -34,7 +34,7 @@ export function pastCallOf(moment: Moment, time: string, evidence: string | unde
     result: outcome.kind === 'succeeded' && mayHideFailure(step) ? 'unknown' : outcome.kind,
     afterTips,
     evidence,
-    failure: isNotable(step) ? failureAt(moment) : undefined,
+    failure: isNotable(step) || (evidence && failed(step)) ? failureAt(moment) : undefined,
   };
 }
 

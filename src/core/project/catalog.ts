@@ -1,10 +1,12 @@
 // The tips as this user has them: the files, with what the ledger knows laid over them.
 import { basename, dirname, join, sep } from 'node:path';
-import { readLedger, type Ledger } from '../evidence/ledger';
+import { readLedger, type Ledger, type Lesson } from '../evidence/ledger';
 import { Problem } from '../text/problem';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { ensureFolder, removeLeftovers } from '../tips/files';
+import type { Observed } from '../tips/standing';
 import { guardHash, mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
+import { readObserved } from './effect/observed';
 import { copyLocal, localHasVanished, restoreLocal } from './localTips';
 import { ledgerPath, type Project } from './project';
 import { readTipFiles } from './snapshot';
@@ -29,6 +31,12 @@ export class Listed {
 
   get tip(): Tip {
     return this.overlaid ?? tipOf(this.files[0]);
+  }
+
+  /** The tip with only the counts that belong in a file. */
+  get filed(): Tip {
+    const { standing, ...tip } = this.tip;
+    return { ...tip, effectiveness: standing?.people ?? tip.effectiveness };
   }
 
   get path(): string {
@@ -77,6 +85,7 @@ export async function changeStore<T>(project: Project, change: (catalog: Catalog
 
 function catalogOf(project: Project, files: TipFile[]): Catalog {
   const ledger = readLedger(ledgerPath(project));
+  const observed = readObserved(project.state);
   const faults: FileFault[] = [];
   const lessons = new Map<string, Listed>();
   for (const file of withDistinctIds(files, faults)) {
@@ -88,7 +97,8 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
   for (const listed of lessons.values()) {
     const { status, fingerprint } = listed.summary;
     if (status === 'retired') catalog.retired.add(fingerprint);
-    else if (!ledger.lessons.get(fingerprint)?.dismissed) catalog.tips.push(withLedger(listed, ledger));
+    else if (!ledger.lessons.get(fingerprint)?.dismissed)
+      catalog.tips.push(withLedger(listed, ledger, observed.get(fingerprint)));
   }
   return catalog;
 }
@@ -115,7 +125,16 @@ function withDistinctIds(files: TipFile[], faults: FileFault[]): Iterable<Usable
   return byId.values();
 }
 
-function withLedger(listed: Listed, ledger: Ledger): Listed {
+function withStanding({ effectiveness: people }: Tip, lesson?: Lesson, observed?: Observed): Partial<Tip> {
+  const { worked = 0, wrong = 0, last = null } = observed ?? {};
+  const seen = { applied_count: worked + wrong, success_count: worked, last_applied: last };
+  return {
+    effectiveness: sumEffectiveness([people, seen, ...(lesson?.reported ? [lesson.reported] : [])]),
+    standing: { people, agents: lesson?.reported, observed, approved: lesson?.approved },
+  };
+}
+
+function withLedger(listed: Listed, ledger: Ledger, observed?: Observed): Listed {
   const { fingerprint, risk, status } = listed.summary;
   const lesson = ledger.lessons.get(fingerprint);
   if (listed.files.length > 1 || lesson?.evidence.length) {
@@ -125,8 +144,7 @@ function withLedger(listed: Listed, ledger: Ledger): Listed {
       effectiveness: sumEffectiveness(copies.map(({ effectiveness }) => effectiveness)),
     });
   }
-  if (lesson?.reported)
-    listed.overlay({ effectiveness: sumEffectiveness([listed.tip.effectiveness, lesson.reported]) });
+  if (lesson?.reported ?? lesson?.approved ?? observed) listed.overlay(withStanding(listed.tip, lesson, observed));
   if (listed.summary.guard && !ledger.approved.has(guardHash(listed.tip))) listed.overlay({ guard: false });
   if (status !== 'active') return listed;
   const contradiction = lesson?.contradiction;

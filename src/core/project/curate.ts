@@ -27,7 +27,8 @@ export function giveFeedback(project: Project, id: string, verdict: Verdict): Pr
       effectiveness: withVerdict(effectiveness, verdict, now),
       updated,
     }));
-    return { ...tip, effectiveness: withVerdict(tip.effectiveness, verdict, now), updated };
+    const standing = tip.standing && { ...tip.standing, people: withVerdict(tip.standing.people, verdict, now) };
+    return { ...tip, effectiveness: withVerdict(tip.effectiveness, verdict, now), standing, updated };
   });
 }
 
@@ -58,11 +59,12 @@ export function shareTip(project: Project, id: string): Promise<string> {
 }
 
 /** Archives a tip. Its lesson is not learnt again. */
-export function dismissTip(project: Project, id: string): Promise<Tip> {
+export function dismissTip(project: Project, id: string, because?: string): Promise<Tip> {
   return changeTip(project, id, async ({ tip, files }, now) => {
     for (const { path } of files) {
       await changeTipFile(archiveTipFile(path), ({ status, held_because }) => ({
         status: 'retired',
+        retired_because: because,
         held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,
       }));
     }
@@ -81,7 +83,10 @@ export async function restoreTip(project: Project, id: string): Promise<Tip> {
     const { fingerprint } = found.tip;
     appendToLedger(ledgerPath(project), [{ type: 'restored', fingerprint }], new Date());
     for (const { path } of archive.filter(({ tip }) => tip.fingerprint === fingerprint)) {
-      await changeTipFile(path, ({ held_because }) => ({ status: held_because ? 'held' : 'active' }));
+      await changeTipFile(path, ({ held_because }) => ({
+        status: held_because ? 'held' : 'active',
+        retired_because: undefined,
+      }));
       moveTipFile(path, dirname(dirname(path)));
     }
     return found.tip;

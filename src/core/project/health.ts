@@ -1,4 +1,6 @@
-import { badgeOf, judgedUses, type Badge } from '../tips/effectiveness';
+import { confidenceOf } from '../tips/confidence';
+import { badgeOf, describeBadge, judgedUses, type Badge } from '../tips/effectiveness';
+import { diagnosisOf, type Diagnosis } from '../tips/standing';
 import type { Tip } from '../tips/tip';
 import { loadCatalog, type FileFault } from './catalog';
 import { findDuplicates } from './duplicates';
@@ -20,6 +22,9 @@ export interface Health {
   unreliable: Health['proven'];
   stale: (Brief & { created: string | null })[];
   noFeedback: number;
+  /** From what transcripts show. */
+  diagnosed: (Brief & { diagnosis: Diagnosis; figures: string })[];
+  /** The most believable first. */
   held: (Brief & { reason: string })[];
   outdated: (Brief & { gone: string })[];
   conflicts: [Brief, Brief][];
@@ -39,7 +44,7 @@ export async function healthOf(project: Project, models: Models): Promise<Health
   const badged = (badge: Badge): Tip[] => tips.filter((tip) => badgeOf(tip, now) === badge);
   const rated = (tip: Tip): Health['proven'][number] => ({
     ...brief(tip),
-    rate: Math.round((100 * tip.effectiveness.success_count) / judgedUses(tip.effectiveness)),
+    rate: Math.round((100 * tip.effectiveness.success_count) / (judgedUses(tip.effectiveness) || 1)),
     applied: tip.effectiveness.applied_count,
   });
   const withFeedback = tips.filter(({ effectiveness }) => effectiveness.applied_count).length;
@@ -53,8 +58,13 @@ export async function healthOf(project: Project, models: Models): Promise<Health
     unreliable: badged('unreliable').map(rated),
     stale: badged('stale').map((tip) => ({ ...brief(tip), created: tip.created ?? null })),
     noFeedback: tips.length - withFeedback,
+    diagnosed: tips.flatMap((tip) => {
+      const diagnosis = tip.standing?.observed && diagnosisOf(tip.standing.observed);
+      return diagnosis ? { ...brief(tip), diagnosis, figures: describeBadge(tip).join('; ') } : [];
+    }),
     held: tips
       .filter(({ status }) => status === 'held')
+      .sort((a, b) => confidenceOf(b, now).score - confidenceOf(a, now).score)
       .map((tip) => ({ ...brief(tip), reason: tip.held_because ?? 'it awaits review' })),
     outdated: catalog.tips.flatMap(({ tip, summary }) =>
       [lost(summary.cites) ?? []].flat().map((gone) => ({ ...brief(tip), gone })),
@@ -72,11 +82,18 @@ export interface Finding {
   text: string;
 }
 
+const REMEDIES: Record<Diagnosis, string> = {
+  wrong: 'Wrong, since they fail when followed: correct their steps or dismiss them',
+  ignored: 'Ignored, and the mistake recurs: make them guards, or look for an instruction that says otherwise',
+  misfiring: 'Badly triggered, since their situation seldom comes up: narrow their triggers',
+};
+
 /** The report in sections, each titled with what to do about it. */
 export function findingsOf({
   proven,
   unreliable,
   stale,
+  diagnosed,
   held,
   outdated,
   conflicts,
@@ -105,7 +122,16 @@ export function findingsOf({
       'Contradictions: dismiss one of each pair',
       conflicts.map(([a, b]) => ({ about: a.id, text: `"${a.content}" against ${b.id}, "${b.content}"` })),
     ],
-    ['Unreliable: rewrite or dismiss them', unreliable.map(rate)],
+    ...Object.entries(REMEDIES).map(([kind, title]): [string, Finding[]] => [
+      title,
+      diagnosed
+        .filter(({ diagnosis }) => diagnosis === kind)
+        .map(({ id, content, figures }) => ({ about: id, text: `${content} (${figures})` })),
+    ]),
+    [
+      'Unreliable: rewrite or dismiss them',
+      unreliable.filter(({ id }) => !diagnosed.some((each) => each.id === id)).map(rate),
+    ],
     ['Stale: never used in 30 days', stale.map(({ id, content }) => ({ about: id, text: content }))],
     ['Proven', proven.map(rate)],
   ];

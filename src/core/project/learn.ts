@@ -12,6 +12,7 @@ import { joinEvents } from '../transcripts/joinEvents';
 import { nameOfInput, type Input } from '../transcripts/source';
 import { countOnce, sessionTotal } from './copies';
 import { digest, digestLines, progressPath, type LineRange } from './digest';
+import { noteOutcomes } from './effect/noteOutcomes';
 import {
   addWorked,
   distinctTranscripts,
@@ -119,6 +120,7 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     addSaved(report, byModel.saved);
     report.model = byModel.report;
   }
+  if (!options.dryRun && !options.lines) await noteOutcomes(project, history, options);
   return report;
 }
 

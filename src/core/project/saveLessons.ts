@@ -1,5 +1,5 @@
 // Candidates meet the store: each one is new, more evidence for a tip, or a lesson that the user has refused.
-import { appendToLedger, type LedgerEvent } from '../evidence/ledger';
+import { appendToLedger, type LedgerEvent, type Lesson } from '../evidence/ledger';
 import type { Candidate } from '../learning/distil';
 import { alreadySaid } from '../learning/instructions';
 import { hashOf } from '../text/hash';
@@ -87,6 +87,11 @@ function authorship(advice: Advice): string {
     advice.category,
     JSON.stringify(Object.entries(advice.match ?? {}).sort()),
   );
+}
+
+/** Whether a tip is still, word for word, as the learner wrote it. */
+export function isLearnersOwn(tip: Tip, lesson: Lesson | undefined): boolean {
+  return lesson?.wording === authorship(tip);
 }
 
 function review({ advice, hold }: Candidate): Pick<Tip, 'status' | 'held_because'> {

@@ -10,6 +10,8 @@ export interface Settings {
   learnInBackground: boolean;
   /** The most tokens that hooks give one session, besides its briefings. */
   sessionTokens: number;
+  /** Whether hooks randomise how tips are delivered. Only the user turns it on. */
+  experiments: boolean;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -21,6 +23,7 @@ const DEFAULT_SETTINGS: Settings = {
   ],
   learnInBackground: true,
   sessionTokens: 1500,
+  experiments: false,
 };
 
 const SETTINGS_VERSION = 1;

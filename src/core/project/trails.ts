@@ -26,7 +26,11 @@ export function saveTrail(project: Project, name: string, calls: PastCall[], res
 const MAX_CALLS = 50_000;
 
 /** Each session once, oldest first. A fork has only the calls that are its own. */
-export function loadTrails(project: Project, history: History): Trail[] {
+export function loadTrails(
+  project: Project,
+  history: History,
+  only: (session: string) => boolean = () => true,
+): Trail[] {
   const newestFirst = countOnce(distinctTranscripts(history))
     .sessions.map((each) => ({ ...each, start: each.transcript.header.start ?? each.transcript.modified }))
     .sort((a, b) => compareText(b.start, a.start) || compareText(b.transcript.header.id, a.transcript.header.id));
@@ -34,7 +38,7 @@ export function loadTrails(project: Project, history: History): Trail[] {
   let room = MAX_CALLS;
   for (const { transcript, tally, start } of newestFirst) {
     const { header, trail, modified } = transcript;
-    if (room <= 0 || !trail || !tally.calls) continue;
+    if (room <= 0 || !trail || !tally.calls || !only(header.id)) continue;
     const calls = (readState<PastCall[]>(pathOf(project, trail), TRAIL_VERSION) ?? []).slice(-tally.calls);
     room -= calls.length;
     trails.unshift({

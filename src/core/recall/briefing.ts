@@ -8,6 +8,8 @@ import { rootSessionId } from '../transcripts/session';
 const HALF_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 /** A tip that its author marked critical ranks as a mistake of this many recent sessions. */
 const CRITICAL_SESSIONS = 3;
+/** A tip that has failed more often than not sinks. */
+const DOUBTFUL = 0.25;
 
 /** Likeliest first. */
 export function likelyToRecur(tips: Tip[], now: Date): Tip[] {
@@ -20,6 +22,7 @@ export function likelyToRecur(tips: Tip[], now: Date): Tip[] {
     uniqueBy(evidence.toReversed(), ({ session }) => rootSessionId(session)).map(({ date }) => Date.parse(date) || 0);
   const latest = candidates.reduce((time, tip) => Math.max(time, ...timesOf(tip)), 0);
   const weightOf = (tip: Tip): number =>
+    (badgeOf(tip, now) === 'doubtful' ? DOUBTFUL : 1) *
     timesOf(tip).reduce(
       (sum, time) => sum + 0.5 ** ((latest - time) / HALF_LIFE_MS),
       tip.priority === 'critical' ? CRITICAL_SESSIONS : 0,

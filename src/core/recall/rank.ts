@@ -1,4 +1,5 @@
 import { compareText } from '../text/collections';
+import { confidenceOf } from '../tips/confidence';
 import { badgeOf, type Badge } from '../tips/effectiveness';
 import type { Tip } from '../tips/tip';
 import { relevantTo, type Relevance } from './relevance';
@@ -49,6 +50,7 @@ const BY_BADGE: Record<Badge, number> = {
   doubtful: 0.9,
   unreliable: 0.65,
 };
+const BY_CONFIDENCE = 0.15;
 const BY_PRIORITY = new Map([
   ['critical', 1.08],
   ['high', 1.04],
@@ -127,7 +129,11 @@ function bestOf(relevant: Relevance[], tips: readonly Indexed[], now: Date): Rel
 }
 
 function standingOf(tip: Tip, now: Date): number {
-  return BY_BADGE[badgeOf(tip, now)] * (BY_PRIORITY.get(tip.priority) ?? 1);
+  return (
+    BY_BADGE[badgeOf(tip, now)] *
+    (BY_PRIORITY.get(tip.priority) ?? 1) *
+    (1 + BY_CONFIDENCE * (confidenceOf(tip, now).score - 0.5))
+  );
 }
 
 /** A mistake made in this many sessions is a habit. */

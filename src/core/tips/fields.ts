@@ -25,7 +25,9 @@ export class FieldError extends Error {
 
 export const FIELDS = new Set(
   `id category priority domain content purpose trigger steps negative_example source tags created updated effectiveness
-  status held_because superseded_by guard subtask match fingerprint evidence version _filePath`.split(/\s+/),
+  status held_because superseded_by retired_because standing guard subtask match fingerprint evidence version _filePath`.split(
+    /\s+/,
+  ),
 );
 
 /** Throws a FieldError. Faults that leave the tip usable go to `warn`. Unknown fields are kept. */
@@ -74,6 +76,7 @@ export function tipFromFields(fields: JsonObject, warn: (fault: FieldError) => v
     status,
     held_because: text('held_because'),
     superseded_by: text('superseded_by'),
+    ...(text('retired_because') && { retired_because: text('retired_because') }),
     ...(/^(?:true|yes|on)$/i.test(text('guard') ?? '') && { guard: true }),
     fingerprint: text('fingerprint') ?? hashOf('id', id),
     evidence: asObjects(fields.evidence).map(evidenceFrom),
@@ -146,6 +149,7 @@ function evidenceFrom(fields: JsonObject): Evidence {
   return {
     id: text('id') || hashOf(text('session'), text('step'), text('excerpt')),
     session: text('session'),
+    ...(text('agent') && { agent: text('agent') }),
     step: Number(text('step')) || 0,
     date: text('date'),
     excerpt: text('excerpt'),

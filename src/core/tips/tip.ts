@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { compareText, uniqueBy } from '../text/collections';
 import { hashOf } from '../text/hash';
+import type { Standing } from './standing';
 
 /** The version of the tip file format. A file without one is version 1. */
 export const TIP_VERSION = 1;
@@ -35,6 +36,7 @@ export interface Evidence {
   /** The same for the same call, in whichever file or copy it is read. */
   id: string;
   session: string;
+  agent?: string;
   step: number;
   date: string;
   excerpt: string;
@@ -77,6 +79,10 @@ export interface Tip extends Advice {
   superseded_by?: string;
   /** A call that fits its trigger is refused once. It takes this user's approval too. */
   guard?: boolean;
+  /** Why it was retired, where no person did that. */
+  retired_because?: string;
+  /** Laid over it by the catalog, whose `effectiveness` then adds up these sources. No file holds it. */
+  standing?: Standing;
   /** Names the lesson. Tips that share one act as one. */
   fingerprint: string;
   evidence: Evidence[];

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { registerTrustedCommands, runCommand } from '../commands';
+import { offerExperiments } from '../effect/experiment';
 import { inform } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import { showChange } from '../preview';
@@ -12,6 +13,7 @@ export function registerConnect(context: vscode.ExtensionContext, projects: Proj
     const { title, approval } = await core.call('connect', open.project, agent);
     await Promise.all([projects.refresh(open), core.call('rescan', open.project)]);
     inform(`${title} is connected. ${approval}`, { 'Show Status': () => runCommand('doctor') });
+    await offerExperiments(projects, open, true);
   };
 
   registerTrustedCommands(context, {

@@ -2,7 +2,8 @@
 import * as vscode from 'vscode';
 import { describeEvidence } from '../../core/project/describe';
 import { capitalise, count } from '../../core/text/phrases';
-import { badgeOf, describeEffectiveness, type Badge } from '../../core/tips/effectiveness';
+import { describeConfidence } from '../../core/tips/confidence';
+import { badgeOf, describeBadge, type Badge } from '../../core/tips/effectiveness';
 import { markdownText } from '../messages';
 import type { TipDetails, TipRow } from '../worker/views';
 
@@ -54,7 +55,8 @@ export function tooltipOf({ tip, shared }: TipDetails): vscode.MarkdownString {
     field('Avoid', tip.negative_example),
     field('Why', tip.purpose),
     '---',
-    field(capitalise(badgeOf(tip, new Date())), describeEffectiveness(tip.effectiveness)),
+    field(capitalise(badgeOf(tip, new Date())), describeBadge(tip).join('\n')),
+    field('Confidence', describeConfidence(tip, new Date())),
     latest ? field('Evidence', `${describeEvidence(tip)}, last on ${latest.date.slice(0, 10)}`) : '',
     markdownText(
       [tip.category, `${tip.priority} priority`, tip.domain, shared ? 'shared' : 'local to you', tip.id].join(' · '),

@@ -24,6 +24,7 @@ import { watchStore } from '../../core/project/watchStore';
 import type { Query } from '../../core/recall/rank';
 import { agentMethods } from './agentMethods';
 import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
+import { effectMethods } from './effectMethods';
 import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
 import { progressOf, type Job, type Progress } from './protocol';
@@ -33,6 +34,7 @@ export const methods = {
   ...learningMethods,
   ...agentMethods,
   ...foresightMethods,
+  ...effectMethods,
   ...{
     openProject,
     writeSettings,

@@ -10,6 +10,7 @@ import { rank } from '../../core/recall/rank';
 import { hashOf } from '../../core/text/hash';
 import { isUnder, withinProject } from '../../core/text/paths';
 import { oneLine } from '../../core/text/phrases';
+import { confidenceOf } from '../../core/tips/confidence';
 import { pathsOf } from '../../core/tips/citations';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
@@ -64,7 +65,15 @@ function rowOf({ tip, shared, summary }: Listed): TipRow {
 
 function byImportance(tips: Listed[]): Listed[] {
   const level = ({ tip }: Listed): number => (PRIORITIES as readonly string[]).indexOf(tip.priority) >>> 0;
-  return tips.toSorted((a, b) => level(a) - level(b) || b.tip.evidence.length - a.tip.evidence.length);
+  // Held tips are reviewed in the order of how far they can be believed.
+  const now = new Date();
+  const held = new Map(
+    tips.filter(({ summary }) => summary.status === 'held').map((each) => [each, confidenceOf(each.tip, now).score]),
+  );
+  return tips.toSorted(
+    (a, b) =>
+      (held.get(b) ?? 0) - (held.get(a) ?? 0) || level(a) - level(b) || b.tip.evidence.length - a.tip.evidence.length,
+  );
 }
 
 /** Undefined when it would be the same as the version that the caller has. */
@@ -82,7 +91,7 @@ export async function overview(project: Project, known?: string): Promise<Overvi
   };
   const version = hashOf(
     JSON.stringify(content),
-    ...catalog.tips.map(({ files, tip }) => `${files[0].stamp} ${tip.evidence.length}`),
+    ...catalog.tips.map(({ files, tip }) => `${files[0].stamp} ${tip.evidence.length} ${JSON.stringify(tip.standing)}`),
   );
   return version === known ? undefined : { version, ...content };
 }

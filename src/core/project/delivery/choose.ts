@@ -18,6 +18,8 @@ export interface Situation {
   spent: number;
   /** False for a tip that has been changed, dismissed or outdated since the playbook was made. */
   isCurrent(card: Card): boolean;
+  /** Of the tips that are due, those that an experiment lets through. */
+  admit?(cards: Card[], occasion: Occasion): Card[];
   now: Date;
 }
 
@@ -62,8 +64,12 @@ export function offer(situation: Situation, occasion: keyof typeof LIMITS, posit
     occasion === 'briefing'
       ? fillBlock(tips, [], budget, countTokens, now)
       : fillBlock([], tips, budget, countTokens, now);
-  // A line is never longer than the full form, so these fit too.
-  const entries = limits.brief ? filled.map(({ tip }): Entry => ({ tip, form: 'line' })) : filled;
+  // No other tip takes the room of a withheld one, so that what each gets does not depend on the others' luck.
+  const due = cards.filter((card) => filled.some(({ tip }) => tip === card.tip));
+  const entries = (situation.admit?.(due, occasion) ?? due)
+    .flatMap((card) => filled.filter(({ tip }) => tip === card.tip))
+    // A line is never longer than the full form, so these fit too.
+    .map((entry): Entry => (limits.brief ? { ...entry, form: 'line' } : entry));
   if (!entries.length) return undefined;
   return { occasion, entries, text: renderBlock(entries, now), tokens: sizeOfBlock(entries, countTokens, now) };
 }

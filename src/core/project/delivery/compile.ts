@@ -1,14 +1,16 @@
 // Makes the playbook from the tips.
 import { existsSync } from 'node:fs';
+import { chancesFrom } from '../../evidence/thompson';
 import { phrasesOf } from '../../foresight/quotes';
 import { matchOfTip, symptomOf } from '../../foresight/triggers';
 import { piecesOf } from '../../recall/block';
 import { likelyToRecur } from '../../recall/briefing';
 import type { TokenCounter } from '../../recall/tokens';
-import { groupBy } from '../../text/collections';
+import { groupBy, uniqueBy } from '../../text/collections';
 import { pathsOf } from '../../tips/citations';
 import { badgeOf } from '../../tips/effectiveness';
 import { loadCatalog, type Listed } from '../catalog';
+import { readOutcomes, unitsIn } from '../effect/outcomeLog';
 import { foresightOf, type Foresight } from '../foresight/forecasting';
 import type { Project } from '../project';
 import { readSettings } from '../settings';
@@ -17,6 +19,8 @@ import { isFresh, playbookPath, stampNow, writePlaybook, type Card, type Parts, 
 
 /** More than a briefing has room for, since some may be outdated by then. */
 const BRIEFING_CANDIDATES = 12;
+/** Enough for the confidence that ranking goes by. */
+const KEPT_EVIDENCE = 6;
 
 export interface Compiled {
   parts: Omit<Parts, 'head' | keyof Foresight>;
@@ -59,7 +63,7 @@ export function compile(listed: Source[], countTokens: TokenCounter, now: Date):
     },
     phrases: Buffer.concat(phrases),
     cards: listed.map(({ tip, path, stamp, summary }) => ({
-      tip: { ...tip, evidence: [], source: { ...tip.source, description: '' } },
+      tip: { ...tip, evidence: uniqueBy(tip.evidence, ({ session }) => session).slice(-KEPT_EVIDENCE) },
       path,
       stamp,
       cites: summary.cites,
@@ -72,6 +76,16 @@ export function compile(listed: Source[], countTokens: TokenCounter, now: Date):
 export function inMemory({ parts, phrases, cards }: Compiled, budget: number): Playbook {
   const all = { ...parts, head: { budget } } as Parts;
   return { part: (name) => all[name], phrases: () => phrases, card: (position) => cards[position] as Card };
+}
+
+/** A critical tip and a guard are never withheld. */
+function enrol(project: Project, cards: Card[]): void {
+  const units = groupBy(unitsIn(readOutcomes(project)), ({ tip }) => tip);
+  const untried = chancesFrom([]);
+  for (const card of cards.filter(({ tip }) => tip.priority !== 'critical' && !tip.guard)) {
+    const own = units.get(card.tip.fingerprint);
+    card.chances = own ? chancesFrom(own) : untried;
+  }
 }
 
 /** After a change that no stamp shows, such as training. */
@@ -93,7 +107,8 @@ export async function rebuildPlaybook(project: Project): Promise<void> {
   const countTokens = await cachedCounter(project, tips.length ? piecesOf(tips, now) : [], () => []);
   const sources = listed.map(({ tip, summary, path, files }) => ({ tip, summary, path, stamp: files[0].stamp }));
   const { parts, phrases, cards } = compile(sources, countTokens, now);
-  const { sessionTokens: budget, learnInBackground: learns } = readSettings(project);
+  const { sessionTokens: budget, learnInBackground: learns, experiments } = readSettings(project);
+  if (experiments) enrol(project, cards);
   const head = { folders, stamps, budget, learns };
   writePlaybook(project, { head, ...parts, ...foresightOf(project, tips) }, phrases, cards);
 }

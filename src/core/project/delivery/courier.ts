@@ -1,6 +1,7 @@
 // Gives one event its tips: chooses them, claims them for this context, and writes that in the ledger.
 import { statSync } from 'node:fs';
-import { recordDelivery, type Delivery } from '../../evidence/deliveries';
+import { armFor, recordAssignments } from '../../evidence/assignments';
+import { recordDelivery, type Delivery, type Occasion } from '../../evidence/deliveries';
 import { failureKey, noticeFor } from '../../foresight/fingerprints';
 import { moveOf, namesOf, type Move } from '../../foresight/move';
 import { MEMORY } from '../../foresight/predictors/predictor';
@@ -54,7 +55,13 @@ export class Courier {
       return !edited && !lost(cites);
     };
     const { owedBriefing, ...standing } = this.live.standing();
-    const situation: Situation = { ...standing, playbook, isCurrent, now: new Date() };
+    const situation: Situation = {
+      ...standing,
+      playbook,
+      isCurrent,
+      admit: (cards, occasion) => this.admit(cards, occasion),
+      now: new Date(),
+    };
 
     if (event.kind === 'call' && move) return this.guard(situation, move);
     if (event.kind === 'result' && move) this.follow(situation, move, event.step);
@@ -62,6 +69,22 @@ export class Courier {
     if (owedBriefing || (event.kind === 'start' && !situation.given.size))
       this.give(situation, briefing(situation), true);
     if (event.kind === 'prompt') this.give(situation, this.forTask?.(situation, event.step.text));
+  }
+
+  /** A tip joins the experiment when it is first due, before anything can have depended on its arm. */
+  private admit(cards: Card[], occasion: Occasion): Card[] {
+    const enrolled = cards.flatMap(({ tip, chances }) =>
+      chances ? { tip: tip.fingerprint, chances, arm: armFor(chances, Math.random()) } : [],
+    );
+    if (!enrolled.length) return cards;
+    const { arms, fresh } = this.live.assign(enrolled.map(({ tip, arm }) => [tip, arm]));
+    const [at, { session }] = [new Date().toISOString(), this.event];
+    recordAssignments(
+      this.site.state,
+      enrolled.filter(({ tip }) => fresh.includes(tip)).map((each) => ({ at, session, ...each })),
+    );
+    const admitted = occasion === 'error' ? ['early', 'reactive'] : ['early'];
+    return cards.filter(({ tip, chances }) => !chances || admitted.includes(arms.get(tip.fingerprint) ?? ''));
   }
 
   private guard(situation: Situation, move: Move): void {

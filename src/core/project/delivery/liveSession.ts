@@ -2,9 +2,11 @@
 // settings both fire, so each appends its claim and then reads back who was first.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Arm } from '../../evidence/assignments';
 import type { RecentCall } from '../../foresight/fingerprints';
 import { appendToJournal, readJournal, readPart } from '../../system/journal';
 import { fileNameFor } from '../../text/checksum';
+import { uniqueBy } from '../../text/collections';
 
 export interface Claim {
   /** The same for two hooks that were fired by one event. */
@@ -71,6 +73,24 @@ export class LiveSession {
     const by = `${process.pid}-${Math.random()}`;
     appendToJournal(`${this.path}.given`, LIVE_VERSION, [{ ...claim, context: this.context, at: Date.now(), by }]);
     return this.upheld().some((each) => each.by === by);
+  }
+
+  /** The arm that each tip has in this session and its subagents. The first to be drawn stands, so `fresh` says whose did. */
+  assign(drawn: [tip: string, arm: Arm][]): { arms: Map<string, Arm>; fresh: string[] } {
+    const path = `${this.path}.arms`;
+    const read = (): { tip: string; arm: Arm; by: string }[] =>
+      uniqueBy(readJournal(path, LIVE_VERSION), ({ tip }) => tip);
+    const [known, by] = [new Set(read().map(({ tip }) => tip)), `${process.pid}-${Math.random()}`];
+    appendToJournal(
+      path,
+      LIVE_VERSION,
+      drawn.filter(([tip]) => !known.has(tip)).map(([tip, arm]) => ({ tip, arm, by })),
+    );
+    const all = read();
+    return {
+      arms: new Map(all.map(({ tip, arm }) => [tip, arm])),
+      fresh: all.filter((each) => each.by === by).map(({ tip }) => tip),
+    };
   }
 
   /** What the transcript has gained since this was last asked. Nothing the first time, so its length costs nothing. */

@@ -1,6 +1,7 @@
 // All that a hook needs of the tips, worked out beforehand. Each part is read from the file only when it is used.
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Chances } from '../../evidence/assignments';
 import type { BadPath } from '../../foresight/fingerprints';
 import type { Forecast } from '../../foresight/forecast';
 import type { Symptom } from '../../foresight/triggers';
@@ -10,16 +11,19 @@ import { checksumOf } from '../../text/checksum';
 import { parseJson } from '../../text/json';
 import { listTipFiles } from '../../tips/files';
 import type { Match, Tip } from '../../tips/tip';
+import { observedPath } from '../effect/observed';
 import type { Site } from './connections';
 
 export interface Card {
-  /** Without its evidence. */
+  /** With only its latest evidence. */
   tip: Tip;
   path: string;
   stamp: number;
   cites?: string[];
   /** The size of each of `piecesOf` this tip. */
   tokens: number[];
+  /** Set where an experiment decides how it is delivered. */
+  chances?: Chances;
 }
 
 /** A number in these parts is the position of a tip's card. */
@@ -63,7 +67,7 @@ interface Stamps {
 export function stampNow(kind: keyof Stamps, state: string, folders: string[]): string {
   const paths =
     kind === 'quick'
-      ? [...folders, join(state, 'ledger.jsonl'), join(state, 'settings.json')]
+      ? [...folders, join(state, 'ledger.jsonl'), join(state, 'settings.json'), observedPath(state)]
       : folders.flatMap(listTipFiles);
   return checksumOf(paths.map(stampOf).join());
 }
