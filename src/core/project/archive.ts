@@ -11,7 +11,9 @@ export interface Archived {
 /** Tips that were dismissed (`retired`), or merged into another (`superseded`). */
 export async function readArchive(project: Project): Promise<Archived[]> {
   const archived: Archived[] = [];
-  for (const path of [project.store, project.local].flatMap((folder) => listTipFiles(join(folder, ARCHIVE)))) {
+  for (const path of [project.store, project.local, project.personal].flatMap((folder) =>
+    listTipFiles(join(folder, ARCHIVE)),
+  )) {
     const { tip } = await readTipFile(path);
     if (tip) archived.push({ tip, path });
   }

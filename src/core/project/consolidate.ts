@@ -13,13 +13,16 @@ import { redact } from '../text/redact';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { archiveCopy, archiveTipFile, changeTipFile, moveTipFile } from '../tips/files';
 import { riskOf } from '../tips/risk';
+import { namedTallies, talliesOf } from '../tips/tallies';
 import { contentKey, mergeEvidence, PRIORITIES, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog } from './catalog';
 import { findDuplicates } from './duplicates';
 import type { Models } from './models';
 import { ledgerPath, type Project } from './project';
+import { isWithin } from './repository';
 import { metered } from './spend';
+import { nameList, namesOf, teamTip, type TeamTip } from './teams/teamTip';
 
 export interface Cluster {
   /** The tip as it will be. It keeps the id of the first member. */
@@ -63,7 +66,10 @@ export async function previewConsolidation(
 ): Promise<Consolidation> {
   const { groups, conflicts, warnings } = await findDuplicates(
     project,
-    (await loadCatalog(project)).tips,
+    // A personal tip serves other projects too, so it neither takes in this one's tips nor gives way to them.
+    (await loadCatalog(project)).tips.filter(
+      ({ files }) => !files.some(({ path }) => isWithin(path, project.personal)),
+    ),
     models,
     threshold,
   );
@@ -177,13 +183,19 @@ export async function undoConsolidation(project: Project): Promise<number> {
   });
 }
 
-function unmerged(now: Tip, before: Tip, others: Tip[], unedited: boolean): Partial<Tip> {
+function unmerged(now: Tip, before: Tip, others: Tip[], unedited: boolean): Partial<TeamTip> {
   const { content, priority, purpose, trigger, negative_example, steps, tags } = before;
   const theirs = sumEffectiveness(others.map(({ effectiveness }) => effectiveness));
   const less = (field: 'applied_count' | 'success_count' | 'irrelevant_count'): number =>
     Math.max(0, (now.effectiveness[field] ?? 0) - (theirs[field] ?? 0));
   const foreign = new Set(others.flatMap(({ evidence }) => evidence.map(({ id }) => id)));
+  // A merge with another store may have named the others here since. They stand by themselves again.
+  const [team, parted] = [teamTip(now), others.map(teamTip)];
+  const names = new Set(parted.flatMap((other) => [...namesOf(other), ...talliesOf(other).keys()]));
+  const tallies = [...namedTallies(team)].filter(([name]) => !names.has(name));
   return {
+    aliases: nameList(team.aliases?.filter((name) => !names.has(name)) ?? []),
+    tallies: tallies.length ? Object.fromEntries(tallies) : undefined,
     ...(unedited && { content, priority, purpose, trigger, negative_example, steps, tags }),
     ...(now.evidence.length && {
       evidence: mergeEvidence(

@@ -9,7 +9,9 @@ import type { Parsed } from './yamlFormat';
 export const ARCHIVE = '.archive';
 
 /** A tip with all the evidence that is kept takes about 30 KB. */
-const MAX_FILE_BYTES = 256 * 1024;
+export const MAX_FILE_BYTES = 256 * 1024;
+/** File systems allow a name 255 bytes, and a draft's adds some. */
+const MAX_STEM = 120;
 const TIP_FILE = /^[^.].*\.ya?ml$/i;
 /** What a writer that was killed leaves behind. */
 const LEFTOVER = /\.ya?ml\.\d+-\d+\.tmp$/i;
@@ -33,7 +35,7 @@ export function listTipFiles(folder: string): string[] {
 export async function readTipFile(path: string): Promise<Parsed> {
   const { parseTip } = await yamlFormat();
   try {
-    return parseTip(readText(path));
+    return parseTip(readTipText(path));
   } catch (error) {
     return {
       faults: errorCode(error) === 'ENOENT' ? [] : [{ line: 1, message: `${causeOf(error)}. This tip is skipped.` }],
@@ -41,7 +43,7 @@ export async function readTipFile(path: string): Promise<Parsed> {
   }
 }
 
-function readText(path: string): string {
+export function readTipText(path: string): string {
   if (lstatSync(path).size > MAX_FILE_BYTES) throw new Problem(`the file is over ${MAX_FILE_BYTES / 1024} KB`);
   return readUtf8(path);
 }
@@ -59,21 +61,37 @@ function freePath(folder: string, name: string): string {
   return path;
 }
 
-export async function createTipFile(folder: string, tip: Tip): Promise<string> {
-  const { formatTip } = await yamlFormat();
-  const stem = tip.id
+/** An id may be any text, so only its plainest characters go into a path. */
+function pathForId(folder: string, id: string): string {
+  const stem = id
     .toLowerCase()
     .replace(/[^a-z\d_-]+/g, '-')
-    .replace(/^-|-$/g, '');
-  const path = freePath(folder, `${stem || 'tip'}.yaml`);
+    .replace(/^-|-$/g, '')
+    .slice(0, MAX_STEM);
+  return freePath(folder, `${stem || 'tip'}.yaml`);
+}
+
+export async function createTipFile(folder: string, tip: Tip): Promise<string> {
+  const { formatTip } = await yamlFormat();
+  const path = pathForId(folder, tip.id);
   writeAtomically(path, formatTip(tip));
   return path;
+}
+
+/** A file for a tip with another id, which starts from this one's text and so keeps its comments. */
+export async function deriveTipFile(
+  path: string,
+  folder: string,
+  changes: Partial<Tip> & { id: string },
+): Promise<void> {
+  const { editTip } = await yamlFormat();
+  writeAtomically(pathForId(folder, changes.id), editTip(readTipText(path), changes));
 }
 
 /** Reads the file afresh, so that a hand edit made a moment ago is kept. */
 export async function changeTipFile(path: string, change: (tip: Tip) => Partial<Tip>): Promise<Tip> {
   const { editTip, parseTip } = await yamlFormat();
-  const text = readText(path);
+  const text = readTipText(path);
   const { tip, faults } = parseTip(text);
   if (!tip) throw new Problem(`${path}:${faults[0]?.line}: ${faults[0]?.message}`);
   const changes = change(tip);
@@ -101,13 +119,13 @@ export function archiveTipFile(path: string): string {
 /** Keeps a tip as it is now, before it is changed. */
 export function archiveCopy(path: string): string {
   const target = freePath(join(dirname(path), ARCHIVE), basename(path));
-  writeAtomically(target, readText(path));
+  writeAtomically(target, readTipText(path));
   return target;
 }
 
 export async function copyTipFile(path: string, folder: string, changes: Partial<Tip>): Promise<void> {
   const { editTip } = await yamlFormat();
-  writeAtomically(freePath(folder, basename(path)), editTip(readText(path), changes));
+  writeAtomically(freePath(folder, basename(path)), editTip(readTipText(path), changes));
 }
 
 export function removeLeftovers(folder: string): void {

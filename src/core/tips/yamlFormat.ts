@@ -1,4 +1,15 @@
-import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  type Node,
+} from 'yaml';
 import { asObject, isObject } from '../text/json';
 import { causeOf } from '../text/problem';
 import { FieldError, FIELDS, tipFromFields } from './fields';
@@ -18,6 +29,9 @@ export interface Parsed {
 
 /** Long lines are left whole, so that a command can be copied from the file and a diff stays small. */
 const STYLE = { lineWidth: 0 };
+
+/** A value that occurs twice is written twice, so that editing one leaves the other. */
+const NO_ALIASES = { aliasDuplicateObjects: false };
 
 function documentOf(text: string, lineCounter?: LineCounter): Document {
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
@@ -59,7 +73,10 @@ export function parseTip(text: string): Parsed {
 
 export function formatTip(tip: Tip): string {
   const { evidence, ...rest } = tip;
-  const document = new Document({ ...rest, version: TIP_VERSION, evidence: evidence.length ? evidence : undefined });
+  const document = new Document(
+    { ...rest, version: TIP_VERSION, evidence: evidence.length ? evidence : undefined },
+    NO_ALIASES,
+  );
   return finish(document);
 }
 
@@ -77,21 +94,35 @@ function set(document: Document, path: string[], value: unknown): void {
   if (value === undefined) return void document.deleteIn(path);
   if (isNode(node) && JSON.stringify(node.toJS(document)) === JSON.stringify(value)) return;
   if (isMap(node) && path[0] === 'effectiveness') {
-    for (const [name, inner] of Object.entries(asObject(value))) set(document, [...path, name], inner);
-  } else if (isSeq(node) && Array.isArray(value)) {
+    for (const [name, inner] of Object.entries({ irrelevant_count: undefined, ...asObject(value) }))
+      set(document, [...path, name], inner);
+  } else if (isSeq(node) && Array.isArray(value) && path[0] !== 'other_wordings') {
     // An item that stays keeps its node, and with it its comments and any keys of the user's own.
     const identity = (item: unknown): unknown => (isObject(item) ? item.id : item);
     const kept = new Map(node.items.filter(isNode).map((item) => [identity(item.toJS(document)), item]));
-    node.items = value.map((item) => kept.get(identity(item)) ?? document.createNode(item));
+    const isCurrent = (old: Node | undefined, item: unknown): boolean =>
+      Object.entries(asObject(item)).every(
+        ([name, inner]) => isMap(old) && String(old.get(name) ?? inner) === String(inner),
+      );
+    node.items = value.map((item) => {
+      const old = kept.get(identity(item));
+      return old && isCurrent(old, item) ? old : document.createNode(item);
+    });
     node.flow &&= !value.length;
   } else {
-    document.setIn(path, typeof value === 'object' && value ? document.createNode(value) : value);
+    document.setIn(path, typeof value === 'object' && value ? document.createNode(value, NO_ALIASES) : value);
   }
 }
 
-/** Each piece of evidence takes one line. */
+export function commentsIn(text: string): string[] {
+  return [...new Lexer().lex(text)].filter((token) => token.startsWith('#')).map((comment) => comment.trimEnd());
+}
+
+/** Each piece of evidence takes one line, and so does each tally. */
 function finish(document: Document): string {
   const evidence = document.get('evidence');
   for (const item of isSeq(evidence) ? evidence.items : []) if (isMap(item) && !item.range) item.flow = true;
+  const tallies = document.get('tallies');
+  for (const { value } of isMap(tallies) ? tallies.items : []) if (isCollection(value)) value.flow = true;
   return document.toString(STYLE);
 }

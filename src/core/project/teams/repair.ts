@@ -1,0 +1,73 @@
+// A tip file that git left with conflict markers.
+import { basename, dirname } from 'node:path';
+import { isExpected } from '../../text/problem';
+import { readTipText } from '../../tips/files';
+import { countsFrom, namedTallies } from '../../tips/tallies';
+import type { Tip } from '../../tips/tip';
+import { git } from './git';
+import type { Versions } from './mergeTexts';
+import { teamTip, type TeamTip } from './teamTip';
+
+export interface Repair {
+  /** The file as it was found. */
+  marked: string;
+  text: string;
+  tip: Tip;
+  /** False where git no longer had the versions, so that feedback from an older release may be counted too low. */
+  exact: boolean;
+}
+
+const MARKER = /^([<|=>])\1{6}(?: |\r?$)/m;
+
+/** Each version as the markers give it. Undefined where they don't pair up. */
+function sidesOf(text: string): Versions | undefined {
+  const sides = { base: '', ours: '', theirs: '' };
+  const order = {
+    '<': ['ours', 'all'],
+    '|': ['base', 'ours'],
+    '=': ['theirs', 'ours', 'base'],
+    '>': ['all', 'theirs'],
+  };
+  let [part, hasBase] = ['all', false];
+  for (const line of text.split(/(?<=\n)/)) {
+    const marker = MARKER.exec(line)?.[1] as keyof typeof order | undefined;
+    const [next = part, ...after] = marker ? order[marker] : [];
+    if (marker && !after.includes(part)) return undefined;
+    part = next;
+    hasBase ||= part === 'base';
+    for (const side of ['base', 'ours', 'theirs'] as const)
+      if (!marker && [side, 'all'].includes(part)) sides[side] += line;
+  }
+  return part === 'all' ? { ...sides, base: hasBase ? sides.base : '' } : undefined;
+}
+
+/** Outside the markers git has already mixed the two sides' totals, so only the named parts can be believed. */
+function byItsTallies(stored: Tip): TeamTip {
+  const tip = teamTip(stored);
+  return tip.tallies ? { ...tip, ...countsFrom(namedTallies(tip), tip.id, [tip]) } : tip;
+}
+
+function markedText(path: string): string | undefined {
+  try {
+    const text = readTipText(path);
+    return /^<{7} /m.test(text) ? text : undefined;
+  } catch (error) {
+    if (isExpected(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Undefined for a file with no markers, or one whose sides are not both tips. Nothing is written. */
+export async function repairConflict(path: string, env: NodeJS.ProcessEnv): Promise<Repair | undefined> {
+  const marked = markedText(path);
+  if (!marked) return undefined;
+  const [{ mergeTexts }, { parseTip }] = await Promise.all([import('./mergeTexts'), import('../../tips/yamlFormat')]);
+  const [base = '', ours, theirs] = [1, 2, 3].map((stage) =>
+    git(dirname(path), env, 'cat-file', 'blob', `:${stage}:./${basename(path)}`),
+  );
+  const fromGit = ours && theirs ? mergeTexts({ base, ours, theirs }) : undefined;
+  const sides = sidesOf(marked);
+  const text = fromGit ?? (sides && mergeTexts(sides, byItsTallies));
+  const tip = text && parseTip(text).tip;
+  return tip ? { marked, text, tip, exact: Boolean(fromGit) || 'tallies' in tip } : undefined;
+}
