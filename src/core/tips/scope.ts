@@ -35,19 +35,22 @@ export function namedIn(axis: Axis, texts: string[]): string[] {
 }
 
 export function scopeOf(tip: Partial<Tip>): Scope | undefined {
-  const written = asObject((tip as { scope?: unknown }).scope);
+  if (!('scope' in tip)) return undefined;
+  const written = asObject(tip.scope);
   const scope: Scope = {};
   for (const axis of AXES) {
     const values = [written[axis]].flat().filter((value) => typeof value === 'string');
     const names = values.map((value) => namedIn(axis, [value.toLowerCase()])[0] ?? value);
-    if (names.length) scope[axis] = [...new Set(names)].sort();
+    // Exceptions can leave a general rule nowhere to apply.
+    if (names.length || (written.inferred === true && Array.isArray(written[axis])))
+      scope[axis] = [...new Set(names)].sort();
   }
   return Object.keys(scope).length ? { ...scope, ...(written.inferred === true && { inferred: true }) } : undefined;
 }
 
 /** Where it is not known which agent will read a tip, only the platform counts. */
 export function inScope(tip: Tip, platform: string, agent?: string): boolean {
-  const scope = 'scope' in tip ? scopeOf(tip) : undefined;
+  const scope = scopeOf(tip);
   const fits = (axis: Axis, given: string): boolean =>
     scope?.[axis]?.some((name) => name === given || namedIn(axis, [given]).includes(name)) ?? true;
   return fits('platforms', platform) && (!agent || fits('agents', agent));
@@ -56,5 +59,6 @@ export function inScope(tip: Tip, platform: string, agent?: string): boolean {
 /** "linux or macos, with codex". Empty for a tip that holds everywhere. */
 export function describeScope(tip: Tip): string {
   const scope = scopeOf(tip);
-  return AXES.flatMap((axis) => (scope?.[axis] ? listOf(scope[axis], 'or') : [])).join(', with ');
+  if (!scope) return '';
+  return AXES.flatMap((axis) => (scope[axis] ? listOf(scope[axis], 'or') || `no ${axis}` : [])).join(', with ');
 }

@@ -40,7 +40,9 @@ export function registerConflicts(context: vscode.ExtensionContext, projects: Pr
     const keep = (choice: Choice): (() => Promise<void>) =>
       after(() => core.call('resolveConflict', open.project, conflict.id, choice));
     const [first, second] = conflict.sides;
-    inform('Neither of these is given to agents until you choose.', {
+    // A narrow window draws the two sides one above the other, so they are named here too.
+    const says = `Left: ${oneLine(first.content, 90)} Right: ${oneLine(second.content, 90)}`;
+    inform(`Neither of these is given to agents until you choose. ${says}`, {
       'Keep Left': keep('left'),
       'Keep Right': keep('right'),
       'Keep Both': keep('both'),

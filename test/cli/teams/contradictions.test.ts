@@ -50,6 +50,29 @@ describe('contradictions in a merge', () => {
     assert.match(box.tips('conflicts'), /Says +Always run.* │ Never run[^]*seen 4 times in 4 sessions +│ seen 1 time/);
   });
 
+  it('are found however the negation or the reversal is put', () => {
+    const pairs = [
+      ['Use the cache when building the docker image.', 'Do not use the cache when building the docker image.'],
+      ['Run `cargo fmt` on generated files.', "Don't run `cargo fmt` on generated files."],
+      ['Use pnpm instead of npm.', 'Use npm instead of pnpm.'],
+      ['Always mock the payment gateway in unit tests.', 'Avoid mocking the payment gateway in unit tests.'],
+    ];
+    const box = storeWith(...pairs.flat().map((content, i) => ({ id: `tip-${i}`, content })));
+    box.tips('merge', '--yes');
+    assert.deepEqual(
+      box.json('conflicts').map(({ sides }) => sides.map(({ content }) => content)),
+      pairs,
+    );
+  });
+
+  it('are not seen in one lesson told in two ways', () => {
+    const { box } = merged(
+      { id: 'a', content: 'Run `iconv -f cp1252` on the ledger export, which is not UTF-8.' },
+      { id: 'b', content: 'Convert the ledger export to UTF-8 with `iconv -f cp1252`.' },
+    );
+    assert.deepEqual(statuses(box), { a: 'active', b: 'active' });
+  });
+
   it('are opened again by new evidence', () => {
     const { box, other } = merged({ ...always, evidence: seenOn('a', 1) }, { ...never, evidence: seenOn('b', 5, 9) });
     other.putTip({ ...always, evidence: seenOn('c', 10, 11, 12) });
@@ -116,6 +139,12 @@ describe('advice that differs by platform or agent', () => {
     const { box } = merged(always, where('On macOS', never));
     assert.deepEqual(tipsOf(box).always.scope.platforms, ['linux', 'windows']);
     assert.deepEqual([await givenOn(box, 'win32'), await givenOn(box, 'darwin')], [['always'], ['never']]);
+  });
+
+  it('leaves a general rule nowhere when every platform has its exception', async () => {
+    const box = storeWith(always, ...['Linux', 'macOS', 'Windows'].map((id) => where(`On ${id}`, never, { id })));
+    box.tips('merge', '--yes');
+    assert.deepEqual([await givenOn(box, 'darwin'), box.json('merge').changes], [['macOS'], []]);
   });
 
   it("about an agent's own tool belongs to the agent that it was learnt from", async () => {

@@ -59,6 +59,22 @@ describe('tips merge', () => {
     assert.deepEqual(countsOf(tipsOf(ana).db), [4, 3]);
   });
 
+  it('loses no feedback that is given while it runs', async () => {
+    const [ana, ben] = [1, 2].map(() => storeWith({ id: 'db', content: DB }));
+    ben.tips('feedback', 'db', 'failure');
+    const feedback = ['feedback', 'db', 'success'];
+    const results = await Promise.all(
+      [feedback, ['merge', ben.root, '--yes'], feedback, feedback].map((args) => ana.start(args).done),
+    );
+    assert.deepEqual(
+      [results.map(({ status }) => status), countsOf(tipsOf(ana).db)],
+      [
+        [0, 0, 0, 0],
+        [4, 3],
+      ],
+    );
+  });
+
   it('keeps an edit, with comments and unknown keys, against a copy that only has later feedback', () => {
     const [ana, ben] = [sandbox(), sandbox()];
     const path = ana.put('.tips/db.yaml', `# Ask the data team\nid: db\ncontent: ${DB}\nowner: data\n`);

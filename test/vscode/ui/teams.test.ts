@@ -50,7 +50,7 @@ describe('teams, in the editor', () => {
     await ui.answer('Held until you choose', 'Resolve Contradictions');
     await page.locator('.editor.original', { hasText: 'Always' }).waitFor();
     await page.locator('.editor.modified', { hasText: 'Never' }).waitFor();
-    await ui.notification('until you choose').getByRole('button', { name: 'Keep Left' }).waitFor();
+    await ui.notification('until you choose').getByRole('button', { name: 'Keep Left' }).hover();
     await ui.screenshot('teams contradiction');
     await ui.answer('Neither of these', 'Keep Left');
     await ui.tip(/Never run/).waitFor({ state: 'detached' });

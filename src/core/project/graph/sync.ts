@@ -93,9 +93,10 @@ function byId(files: StoredTip[]): Map<string, StoredTip> {
 
 async function pull(run: Run): Promise<MergeReport> {
   const nodes = await run.graph.read();
-  const arrived: TeamTip[] = [];
+  let arrived: TeamTip[] = [];
   const gather = ({ tips }: { tips: StoredTip[] }): TeamTip[] => {
     const files = byId(tips);
+    arrived = [];
     return [...decoded(nodes, tips, run)].flatMap(([id, { tip }]) => {
       const [base, file] = [run.bases.get(id), files.get(id)];
       // With no change in the graph there is nothing to bring, even if the file has since been deleted.

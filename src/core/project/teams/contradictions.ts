@@ -1,6 +1,6 @@
 // Tips that say the opposite: each is scoped to where it holds, or the evidence decides, or a person must.
 import { codeSpans } from '../../learning/model/grounding';
-import { likelyPairs, profileOf, relationOf, wordLikeness } from '../../recall/likeness';
+import { likelyPairs, profileOf } from '../../recall/likeness';
 import { groupBy } from '../../text/collections';
 import { listOf } from '../../text/phrases';
 import { riskOf } from '../../tips/risk';
@@ -8,10 +8,9 @@ import { AXES, SPELLINGS } from '../../tips/scope';
 import { tallyOf } from '../../tips/tallies';
 import { sessionCount } from '../../tips/tip';
 import { claimOf, withoutPlaces, type Claim } from './claims';
+import { sayOpposite } from './kinship';
 import { nameList, namesOf, wordedAt, type TeamTip } from './teamTip';
 
-/** The likeness at which the learner, too, takes two tips to be about the same thing. */
-export const ALIKE = 0.8;
 /** One session can be an accident. */
 const LEAST_SUPPORT = 2;
 /** With this many times the support, the later of two tips is clearly the better. */
@@ -67,8 +66,7 @@ function opposedPairs(tips: TeamTip[]): [TeamTip, TeamTip][] {
   const profiles = tips.map(({ content }) => profileOf({ content: withoutPlaces(content) }));
   const pairs = [...swappedCommands(tips)];
   for (const [i, j] of likelyPairs(profiles)) {
-    const [a, b] = [profiles[i]!, profiles[j]!];
-    if (wordLikeness(a, b) >= ALIKE && relationOf(a, b) === 'conflict') pairs.push([i, j]);
+    if (sayOpposite(profiles[i]!, profiles[j]!)) pairs.push([i, j]);
   }
   return pairs.map(([i, j]) => [tips[i]!, tips[j]!]);
 }

@@ -1,12 +1,12 @@
 // Copies of one lesson become one tip. Every field is a union, a least or a greatest, and no wording is dropped that
 // a later merge would need, so neither the order of merges nor their number makes a difference.
-import { profileOf, relationOf, wordLikeness } from '../../recall/likeness';
+import { profileOf, wordLikeness } from '../../recall/likeness';
 import { compareText, groupBy } from '../../text/collections';
 import { FIELDS } from '../../tips/fields';
 import { riskOf } from '../../tips/risk';
 import { pooledCounts } from '../../tips/tallies';
 import { mergeEvidence } from '../../tips/tip';
-import { ALIKE } from './contradictions';
+import { sayOpposite } from './kinship';
 import {
   canonical,
   hashOfWording,
@@ -61,8 +61,7 @@ function liveWordings(copies: TeamTip[]): Wording[] {
 
 function disagree(a: Wording, b: Wording): boolean {
   const [ofA, ofB] = [profileOf(a), profileOf(b)];
-  const likeness = wordLikeness(ofA, ofB);
-  return likeness >= ALIKE ? relationOf(ofA, ofB) === 'conflict' : likeness < UNRELATED && !(a.match && b.match);
+  return sayOpposite(ofA, ofB) || (wordLikeness(ofA, ofB) < UNRELATED && !(a.match && b.match));
 }
 
 function isDisputed(copies: TeamTip[], wordings: Wording[]): boolean {

@@ -1,13 +1,10 @@
 // Merging other stores into this one. With none, it still repairs conflict markers, joins twins and finds contradictions.
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
-import type { Ledger } from '../../evidence/ledger';
 import { Problem } from '../../text/problem';
 import { changeStore, loadCatalog } from '../catalog';
 import type { Project } from '../project';
 import { applyPlan, planMerge, type PlanOptions } from './plan';
 import { reportOf, type MergeReport } from './report';
-import { readOtherStore, readOwnStore, type Store } from './stores';
+import { readOtherStore, readOwnStore, stampOfStore, type Store } from './stores';
 import { distrusted, textsIn } from './strangers';
 import type { TeamTip } from './teamTip';
 
@@ -18,24 +15,33 @@ export interface MergeOptions extends PlanOptions {
 }
 
 /** Gives the tips that arrive. It may also replace the `tip` of the store's own, and add to its faults. */
-type Gather = (own: Store) => TeamTip[] | Promise<TeamTip[]>;
+type Gather = (own: Store) => TeamTip[];
 
+/** How often a merge is planned again because another writer got to the store first. */
+const ATTEMPTS = 5;
+
+/**
+ * Planning a large merge takes longer than the store's lock survives without being renewed. So it is planned first,
+ * and carried out under the lock only if no file has changed meanwhile.
+ */
 export async function mergeIn(project: Project, gather: Gather, options: MergeOptions = {}): Promise<MergeReport> {
-  const run = async ({ ledger }: { ledger: Ledger }, write: boolean): Promise<MergeReport> => {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const { ledger } = await loadCatalog(project);
+    const stamp = stampOfStore(project);
     const own = await readOwnStore(project);
-    const plan = planMerge(project, ledger, own.tips, await gather(own), options);
+    const plan = planMerge(project, ledger, own.tips, gather(own), options);
     const report = reportOf(plan, ledger, own.faults);
     if (options.previewed && options.previewed !== report.digest)
       throw new Problem('The tips have changed since the preview. Nothing was merged.');
-    if (write) await applyPlan(project, ledger, plan, own.tips);
-    return report;
-  };
-  // Taking the lock would make a store where there is none.
-  if (options.dryRun || !existsSync(dirname(project.local))) {
-    const preview = await run(await loadCatalog(project), false);
-    if (options.dryRun || !preview.changes.length) return preview;
+    if (options.dryRun || !plan.steps.length) return report;
+    const applied = await changeStore(project, async (catalog) => {
+      if (stampOfStore(project) !== stamp) return false;
+      await applyPlan(project, catalog.ledger, plan, own.tips);
+      return true;
+    });
+    if (applied) return report;
   }
-  return changeStore(project, (catalog) => run(catalog, true));
+  throw new Problem('Something else keeps changing the tips. Nothing was merged.');
 }
 
 export async function mergeStores(project: Project, sources: string[], options?: MergeOptions): Promise<MergeReport> {

@@ -118,6 +118,7 @@ export async function applyPlan(project: Project, ledger: Ledger, { steps }: Pla
   const backups = backupFolder(project);
   for (const { path, repair } of files) {
     if (!repair) continue;
+    await breathe();
     keep(backups, path, repair.marked);
     writeAtomically(path, repair.text);
   }

@@ -1,13 +1,11 @@
 // Any number of stores' tips become one tip for each lesson. It reads and writes nothing.
-import { likelyPairs, profileOf, relationOf, wordLikeness, type Profile } from '../../recall/likeness';
+import { likelyPairs, profileOf } from '../../recall/likeness';
 import { compareText, groupBy } from '../../text/collections';
 import { claimOf } from './claims';
 import { settle, unsettled } from './contradictions';
 import { joinCopies } from './join';
-import { canonical, namesOf, same, wordingsOf, type TeamTip } from './teamTip';
-
-/** As for `consolidate`. */
-const SAME_WORDS = 0.85;
+import { saySame } from './kinship';
+import { canonical, namesOf, wordingsOf, type TeamTip } from './teamTip';
 
 export interface Lesson<Copy> {
   tip: TeamTip;
@@ -30,18 +28,6 @@ function* sharingAKey(keys: string[][]): Generator<[number, number]> {
   const first = new Map<string, number>();
   for (const [i, own] of keys.entries())
     for (const key of own) yield [i, first.get(key) ?? first.set(key, i).get(key)!];
-}
-
-/** Stricter than `consolidate`, where a person ticks each group: one may add words, but neither may change any. */
-function saySame(a: Profile, b: Profile): boolean {
-  const within = (one: Profile, other: Profile): boolean =>
-    [...one.weights.keys()].every((term) => other.weights.has(term));
-  return (
-    wordLikeness(a, b) >= SAME_WORDS &&
-    (within(a, b) || within(b, a)) &&
-    same(a.particulars.toSorted(), b.particulars.toSorted()) &&
-    relationOf(a, b) === 'same'
-  );
 }
 
 function* sayingTheSame(tips: TeamTip[]): Generator<[number, number]> {

@@ -2,6 +2,8 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { stampOf } from '../../system/files';
+import { hashOf } from '../../text/hash';
 import { Problem } from '../../text/problem';
 import { ARCHIVE, listTipFiles, readTipFile } from '../../tips/files';
 import { countsFrom, joinTallies, talliesOf, tallyBy, totalOf } from '../../tips/tallies';
@@ -39,7 +41,7 @@ async function read(project: Project, paths: string[], parsed = new Map<string, 
     let stored = parsed.get(path);
     let repair: Repair | undefined;
     if (!stored) {
-      // The store's lock is renewed by a timer.
+      // The editor's worker has other calls to answer meanwhile.
       await breathe();
       const { tip, faults } = await readTipFile(path);
       repair = tip ? undefined : await repairConflict(path, project.machine.env);
@@ -52,6 +54,16 @@ async function read(project: Project, paths: string[], parsed = new Map<string, 
 }
 
 const filesIn = (folder: string): string[] => [folder, join(folder, ARCHIVE)].flatMap(listTipFiles);
+
+/** Moves when any of the project's own tip files does. */
+export function stampOfStore({ store, local }: Project): string {
+  return hashOf(
+    [store, local]
+      .flatMap(filesIn)
+      .map((path) => `${path} ${stampOf(path)}`)
+      .join(),
+  );
+}
 
 /** The project's shared and local tips. Personal ones take no part in a merge. */
 export async function readOwnStore(project: Project): Promise<Store> {
