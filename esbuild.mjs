@@ -22,6 +22,7 @@ const VENDORED = {
   yaml: 'yaml',
   unbash: 'unbash',
   openai: 'openai',
+  'neo4j-driver': 'neo4j',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
   '@huggingface/tokenizers': 'tokenizers',
   'onnxruntime-web': 'onnxruntime',

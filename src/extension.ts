@@ -15,6 +15,7 @@ import { registerSample } from './vscode/sample';
 import { registerSearch } from './vscode/search';
 import { registerSessionBrowser } from './vscode/sessions/browser';
 import { registerTimeline } from './vscode/sessions/timeline';
+import { registerTeams } from './vscode/teams';
 import { registerTipActions } from './vscode/tips/actions';
 import { registerTipBrowser } from './vscode/tips/browser';
 import { registerNewTip } from './vscode/tips/newTip';
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerDiagnostics(context, projects);
   registerContrast(context, projects);
   registerUpkeep(context, projects);
+  registerTeams(context, projects);
   registerModelSetUp(context, projects);
   registerAnyChat(context, projects);
   registerSample(context, projects);

@@ -1,6 +1,7 @@
 // Every command and its flags. The code of a command is loaded only when it runs.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { addTeamCommands } from './teamCommands';
 
 type Run = (...args: never[]) => Promise<void> | void;
 
@@ -23,6 +24,7 @@ export function buildProgram(): Command {
   addDelivery(program.commandsGroup('Deliver to agents:'));
   addCuration(program.commandsGroup('Look after tips:'));
   addUpkeep(program.commandsGroup('Look after the store:'));
+  addTeamCommands(program.commandsGroup('Work as a team:'), action);
   return program;
 }
 

@@ -5,6 +5,7 @@ import type { Filter } from '../core/project/recall';
 import { listOf } from '../core/text/phrases';
 import { Problem } from '../core/text/problem';
 import { badgeOf, describeEffectiveness } from '../core/tips/effectiveness';
+import { describeScope } from '../core/tips/scope';
 import type { Tip } from '../core/tips/tip';
 import { shortPath, warn } from './output';
 
@@ -57,6 +58,7 @@ export function tipText(tip: Tip, score?: number, why?: string): string {
     steps: tip.steps.join('; '),
     avoid: tip.negative_example,
     tags: tip.tags.join(', '),
+    only: describeScope(tip),
     status: tip.status === 'active' ? '' : `${tip.status}${tip.held_because ? `, because ${tip.held_because}` : ''}`,
     feedback: tip.effectiveness.applied_count
       ? `${badgeOf(tip, new Date())}, ${describeEffectiveness(tip.effectiveness)}`

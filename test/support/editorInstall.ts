@@ -7,7 +7,7 @@ import { ROOT } from './folders';
 export const DOWNLOADS = join(ROOT, '.vscode-test');
 const CODE_SERVER = 'code-server=4.114.0';
 
-function onPath(...names) {
+export function onPath(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }

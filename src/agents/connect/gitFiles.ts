@@ -18,15 +18,19 @@ export function gitStatusOf({ checkout, machine }: Project, file: string): 'trac
 }
 
 /** Adds a line to this clone's own list of ignored files, or takes it out. */
-export function setExcluded({ checkout: { common } }: Project, line: string, excluded: boolean): void {
+export function setExcluded(project: Project, line: string, excluded: boolean): void {
+  setInfoLine(project, 'exclude', line, excluded);
+}
+
+export function setInfoLine({ checkout: { common } }: Project, file: string, line: string, present: boolean): void {
   if (!common) return;
-  const path = join(common, 'info', 'exclude');
+  const path = join(common, 'info', file);
   const text = readIfPresent(path) ?? '';
   const lines = text.split('\n');
-  if (lines.includes(line) === excluded) return;
+  if (lines.includes(line) === present) return;
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(
     path,
-    excluded ? `${text.replace(/(?<=[^\n])$/, '\n')}${line}\n` : lines.filter((each) => each !== line).join('\n'),
+    present ? `${text.replace(/(?<=[^\n])$/, '\n')}${line}\n` : lines.filter((each) => each !== line).join('\n'),
   );
 }

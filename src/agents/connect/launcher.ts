@@ -26,7 +26,7 @@ export function launcherPath(place: Place): string {
     : posix.join(place.home, 'bin', `${LAUNCHER_NAME}.sh`);
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** It exits 0 even with the script gone. On Windows it reads the same to cmd and to PowerShell. */
 export function hookCommand(place: Place, agent: string, event: string): string {

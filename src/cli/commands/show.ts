@@ -10,7 +10,7 @@ export async function run(id: string, options: { json?: boolean }): Promise<void
   print(
     tipText(tip).trimEnd(),
     tip.purpose !== '' && `  purpose: ${tip.purpose}`,
-    `  file: ${shortPath(path)} (${shared ? 'shared' : 'local'})`,
+    `  file: ${shortPath(path)} (${shared ? 'shared' : listed.personal ? 'personal' : 'local'})`,
     `  evidence: ${describeEvidence(tip)}`,
     ...tip.evidence.map(
       ({ date, session, step, excerpt }) => `    ${date.slice(0, 10)} ${session} step ${step}: ${excerpt}`,

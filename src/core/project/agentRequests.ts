@@ -25,7 +25,7 @@ export async function findForAgent(
     project,
     await loadCatalog(project),
     { task },
-    { budget, models, counted: true },
+    { budget, models, agent, counted: true },
   );
   if (!text) return 'No tip applies.';
   const tips = entries.map(({ tip: { id, fingerprint } }) => ({ id, fingerprint }));

@@ -1,9 +1,11 @@
 // The tips as this user has them: the files, with what the ledger knows laid over them.
 import { basename, dirname, join, sep } from 'node:path';
 import { readLedger, type Ledger } from '../evidence/ledger';
+import { asArray } from '../text/json';
 import { Problem } from '../text/problem';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { ensureFolder, removeLeftovers } from '../tips/files';
+import { pooledCounts } from '../tips/tallies';
 import { mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
 import { copyLocal, localHasVanished, restoreLocal } from './localTips';
 import { ledgerPath, type Project } from './project';
@@ -23,6 +25,8 @@ export class Listed {
     readonly files: [Usable, ...Usable[]],
     /** In the part of the store that git tracks. */
     readonly shared: boolean,
+    /** In the user's own store, which only the user changes. */
+    readonly personal = false,
   ) {
     this.summary = files[0].summary;
   }
@@ -78,11 +82,17 @@ export async function changeStore<T>(project: Project, change: (catalog: Catalog
 function catalogOf(project: Project, files: TipFile[]): Catalog {
   const ledger = readLedger(ledgerPath(project));
   const faults: FileFault[] = [];
+  const personalPrefix = project.personal + sep;
   const lessons = new Map<string, Listed>();
   for (const file of withDistinctIds(files, faults)) {
     const listed = lessons.get(file.summary.fingerprint);
+    const personal = file.path.startsWith(personalPrefix);
     if (listed) listed.files.push(file);
-    else lessons.set(file.summary.fingerprint, new Listed([file], !file.path.startsWith(project.local + sep)));
+    else
+      lessons.set(
+        file.summary.fingerprint,
+        new Listed([file], !personal && !file.path.startsWith(project.local + sep), personal),
+      );
   }
   const catalog: Catalog = { tips: [], retired: new Set(), faults, ledger };
   for (const listed of lessons.values()) {
@@ -122,7 +132,7 @@ function withLedger(listed: Listed, ledger: Ledger): Listed {
     const copies = listed.files.map(tipOf);
     listed.overlay({
       evidence: mergeEvidence(...copies.map(({ evidence }) => evidence), lesson?.evidence ?? []),
-      effectiveness: sumEffectiveness(copies.map(({ effectiveness }) => effectiveness)),
+      effectiveness: pooledCounts(copies).effectiveness,
     });
   }
   if (lesson?.reported)
@@ -147,7 +157,8 @@ export function findTip({ tips, faults }: Catalog, id: string): Listed {
   const exact = tips.find(({ files }) => files.some(({ summary }) => summary.id === id));
   const [found, ...others] = exact ? [exact] : tips.filter(({ summary }) => id.length >= 4 && summary.id.endsWith(id));
   if (others.length) throw new Problem(`Several tips have an id that ends in "${id}". Give more of it.`);
-  if (found) return found;
+  const merged = found ?? tips.find(({ tip }) => 'aliases' in tip && asArray(tip.aliases).includes(id));
+  if (merged) return merged;
   const broken = faults.find(({ path }) => path.includes(id));
   throw new Problem(broken ? `${broken.path}:${broken.line}: ${broken.message}` : `Tip not found: ${id}`);
 }

@@ -9,6 +9,7 @@ import { mergeEvidence, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { ledgerPath, type Project } from './project';
+import { feedbackOn } from './teams/teamTip';
 
 async function changeTip<T>(
   project: Project,
@@ -23,10 +24,7 @@ async function changeTip<T>(
 export function giveFeedback(project: Project, id: string, verdict: Verdict): Promise<Tip> {
   return changeTip(project, id, async ({ tip, path }, now) => {
     const updated = now.toISOString();
-    await changeTipFile(path, ({ effectiveness }) => ({
-      effectiveness: withVerdict(effectiveness, verdict, now),
-      updated,
-    }));
+    await changeTipFile(path, (stored) => feedbackOn(stored, verdict, now));
     return { ...tip, effectiveness: withVerdict(tip.effectiveness, verdict, now), updated };
   });
 }

@@ -17,6 +17,8 @@ export interface Project {
   store: string;
   /** Tips learnt in the background. All worktrees use the main checkout's. */
   local: string;
+  /** Tips that serve all of this user's projects, inside `home`. */
+  personal: string;
   /** `TIPS_HOME`: this user's settings and models. */
   home: string;
   /** This user's files about this project, inside `home`. */
@@ -39,6 +41,7 @@ export function openProject(folder: string, machine: Machine = thisMachine()): P
     checkout,
     store: named ?? storeIn(checkout.top),
     local: join(mainStore, 'local'),
+    personal: join(home, 'personal'),
     home,
     state: join(home, 'projects', hashOf(mainStore)),
     machine,

@@ -4,6 +4,7 @@ import { profileOf, relationOf, wordLikeness } from '../recall/likeness';
 import { habits, rank, textsOf, type Query, type Ranked } from '../recall/rank';
 import { tokenCounter } from '../recall/tokens';
 import { isExpected } from '../text/problem';
+import { inScope } from '../tips/scope';
 import type { Tip } from '../tips/tip';
 import type { Catalog, Listed } from './catalog';
 import type { Models } from './models';
@@ -36,6 +37,8 @@ export interface RecallOptions {
   filter?: Filter;
   /** Without them, words alone decide, and nothing leaves the process. */
   models?: Models;
+  /** Who will read the tips, where that is known. */
+  agent?: string;
 }
 
 export interface Found {
@@ -56,7 +59,7 @@ export async function searchTips(
   project: Project,
   catalog: Catalog,
   query: Query,
-  { filter, models, top = DEFAULT_TOP }: RecallOptions & { top?: number } = {},
+  { filter, models, agent, top = DEFAULT_TOP }: RecallOptions & { top?: number } = {},
 ): Promise<Found> {
   const tips = filterTips(catalog.tips, { ...filter, status: 'active' });
   const { judge, note } = models?.embedder
@@ -67,7 +70,7 @@ export async function searchTips(
     notes: note ? [note] : [],
     results: [],
   };
-  found.results = firstCurrent(project, rank(query, tips, new Date(), judge), Math.max(top, MAX_TIED));
+  found.results = firstCurrent(project, rank(query, tips, new Date(), judge), Math.max(top, MAX_TIED), agent);
   const best = found.results[0]?.score ?? 0;
   const clear = found.results.findIndex(({ score }) => Math.abs(score - best) > TIE * best);
   const tied = found.results.slice(0, Math.min(MAX_TIED, clear < 0 ? Infinity : clear));
@@ -93,10 +96,16 @@ export async function searchTips(
   return { ...found, results: found.results.slice(0, top) };
 }
 
-function firstCurrent(project: Project, ranked: Ranked<Listed>[], limit: number): Ranked<Listed>[] {
+function firstCurrent(project: Project, ranked: Ranked<Listed>[], limit: number, agent?: string): Ranked<Listed>[] {
   const lost = outdatedCheck(project);
   const current: Ranked<Listed>[] = [];
-  for (const each of ranked) if (current.length < limit && !lost(each.found.summary.cites)) current.push(each);
+  for (const each of ranked)
+    if (
+      current.length < limit &&
+      !lost(each.found.summary.cites) &&
+      inScope(each.found.tip, project.machine.platform, agent)
+    )
+      current.push(each);
   return current;
 }
 
@@ -136,6 +145,7 @@ export async function composeBlock(
     project,
     habits(filterTips(catalog.tips, { ...options.filter, status: 'active' }), now),
     MAX_HABITS,
+    options.agent,
   );
   const distinct = withoutNearDuplicates([
     ...standing,

@@ -151,9 +151,9 @@ function supersede(
   { asked }: SaveOptions,
   result: Plan,
 ): void {
-  for (const { tip, path, shared } of replaced) {
+  for (const { tip, path, shared, personal } of replaced) {
     const ours = ledger.lessons.get(tip.fingerprint)?.wording === authorship(tip) && !tip.effectiveness.applied_count;
-    if (ours && tip.status === 'active' && (asked || !shared)) {
+    if (ours && !personal && tip.status === 'active' && (asked || !shared)) {
       result.writes.push(() => changeTipFile(path, () => ({ status: 'superseded', superseded_by: successor.id })));
     }
   }
@@ -180,7 +180,7 @@ function create(project: Project, candidate: Candidate, options: SaveOptions, re
 
 function strengthen(
   project: Project,
-  { tip, path, shared }: Listed,
+  { tip, path, shared, personal }: Listed,
   candidate: Candidate,
   written: string | undefined,
   { asked }: SaveOptions,
@@ -189,7 +189,7 @@ function strengthen(
   const had = new Set(tip.evidence.map(({ id }) => id));
   const evidence = mergeEvidence(tip.evidence, candidate.evidence);
   const fresh = evidence.filter(({ id }) => !had.has(id));
-  const writable = asked || !shared;
+  const writable = !personal && (asked || !shared);
   // A failure is often learnt moments before its fix is written. Better words replace ours, and never a person's.
   const reword =
     writable &&
@@ -219,5 +219,5 @@ function strengthen(
     else result.events.push({ type: 'strengthened', fingerprint: tip.fingerprint, evidence: fresh });
   }
   // Asking for a tip puts it in the same place whether or not the background got there first.
-  if (asked && !shared) result.writes.push(() => Promise.resolve(moveTipFile(path, project.store)));
+  if (asked && !shared && !personal) result.writes.push(() => Promise.resolve(moveTipFile(path, project.store)));
 }

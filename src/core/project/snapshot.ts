@@ -28,7 +28,11 @@ export async function readTipFiles(project: Project, { save = true } = {}): Prom
   const known = loaded.get(cache) ?? { files: byPath(readSnapshot(cache, project.store)), unsaved: false };
   const files: TipFile[] = [];
   const changed: string[] = [];
-  for (const path of [...listTipFiles(project.store), ...listTipFiles(project.local)]) {
+  for (const path of [
+    ...listTipFiles(project.store),
+    ...listTipFiles(project.local),
+    ...listTipFiles(project.personal),
+  ]) {
     const stamp = stampOf(path);
     const file = known.files.get(path);
     if (file?.stamp !== stamp) changed.push(path);

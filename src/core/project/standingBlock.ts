@@ -16,7 +16,7 @@ const MAX_SUGGESTED = 12;
 export function suggestedTips(project: Project, catalog: Catalog): Tip[] {
   const [now, lost] = [new Date(), outdatedCheck(project)];
   const tips = deliverable(catalog.tips, now)
-    .filter(({ summary }) => !lost(summary.cites))
+    .filter(({ summary, tip, personal }) => !lost(summary.cites) && !personal && !('scope' in tip))
     .map(({ tip }) => tip);
   const byPriority = PRIORITIES.flatMap((level) => tips.filter(({ priority }) => priority === level));
   return [...new Set([...likelyToRecur(tips, now), ...byPriority])].slice(0, MAX_SUGGESTED);

@@ -12,15 +12,19 @@ import type { TipNode } from './tree';
 
 type Action = (open: OpenProject, id: string) => Promise<unknown>;
 
+/** Makes commands that act on one tip. */
+export const tipCommand =
+  (projects: Projects) =>
+  (title: string, action: Action, only?: (row: TipRow) => boolean) =>
+  async (node?: TipNode): Promise<void> => {
+    const { open, row } = node?.kind === 'tip' ? node : await pickTip(projects, title, { only });
+    await action(open, row.id);
+    await projects.refresh(open);
+  };
+
 export function registerTipActions(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
-  const onTip =
-    (title: string, action: Action, only?: (row: TipRow) => boolean) =>
-    async (node?: TipNode): Promise<void> => {
-      const { open, row } = node?.kind === 'tip' ? node : await pickTip(projects, title, { only });
-      await action(open, row.id);
-      await projects.refresh(open);
-    };
+  const onTip = tipCommand(projects);
 
   const feedback =
     (verdict: Verdict): Action =>

@@ -33,7 +33,8 @@ export function describeRow(row: TipRow): string {
     row.gone && `outdated: ${row.gone} is gone`,
     stateOf(row),
     row.sessions > 1 && count(row.sessions, 'session'),
-    !row.shared && 'local',
+    !row.shared && (row.personal ? 'personal' : 'local'),
+    row.scope && `only ${row.scope}`,
   ]
     .filter(Boolean)
     .join(' · ');

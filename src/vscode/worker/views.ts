@@ -9,6 +9,7 @@ import { rank } from '../../core/recall/rank';
 import { hashOf } from '../../core/text/hash';
 import { oneLine } from '../../core/text/phrases';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
+import { describeScope } from '../../core/tips/scope';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
 
 export interface TipRow {
@@ -22,6 +23,9 @@ export interface TipRow {
   status: Status;
   badge: Badge;
   shared: boolean;
+  personal: boolean;
+  /** The platforms and agents that it is limited to. */
+  scope: string;
   sessions: number;
 }
 
@@ -41,7 +45,7 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
   return shown.get(project.store) ?? loadCatalog(project);
 }
 
-function rowOf({ tip, shared, summary }: Listed): TipRow {
+function rowOf({ tip, shared, personal, summary }: Listed): TipRow {
   const { id, category, domain, status } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {
@@ -52,6 +56,8 @@ function rowOf({ tip, shared, summary }: Listed): TipRow {
     subtask: summary.subtask ?? 'other',
     status,
     shared,
+    personal,
+    scope: describeScope(tip),
     badge: badgeOf(tip, new Date()),
     sessions: sessionCount(tip.evidence),
   };

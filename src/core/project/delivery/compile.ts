@@ -64,7 +64,7 @@ export async function refreshPlaybook(project: Project): Promise<void> {
 
 export async function rebuildPlaybook(project: Project): Promise<void> {
   const now = new Date();
-  const folders = [project.store, project.local];
+  const folders = [project.store, project.local, project.personal];
   // Taken first: a change while the tips are read must leave the playbook stale.
   const stamps = { quick: stampNow('quick', project.state, folders), full: stampNow('full', project.state, folders) };
   const listed = deliverable((await loadCatalog(project)).tips, now);

@@ -5,6 +5,7 @@ import { moveOf, namesOf, type Move } from '../../foresight/move';
 import { stampOf } from '../../system/files';
 import { checksumOf } from '../../text/checksum';
 import { describeCall } from '../../transcripts/session';
+import { inScope } from '../../tips/scope';
 import { outdatedCheck } from '../outdated';
 import type { AgentEvent, Answer } from './agentEvent';
 import { briefing, forError, forPath, type Offer, type Situation } from './choose';
@@ -39,10 +40,10 @@ export class Courier {
   deliver(playbook: Playbook): void {
     const { event, move } = this;
     const lost = outdatedCheck(this.site);
-    const isCurrent = ({ path, stamp, cites }: Card): boolean => {
+    const isCurrent = ({ tip, path, stamp, cites }: Card): boolean => {
       const edited = stampOf(path) !== stamp;
       this.metEditedTip ||= edited;
-      return !edited && !lost(cites);
+      return !edited && !lost(cites) && inScope(tip, process.platform, event.agent);
     };
     const { owedBriefing, ...standing } = this.live.standing();
     const situation: Situation = { ...standing, playbook, isCurrent, now: new Date() };
