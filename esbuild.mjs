@@ -24,6 +24,7 @@ const VENDORED = {
   openai: 'openai',
   '@observablehq/plot': 'plot',
   'linkedom/worker': 'dom',
+  'neo4j-driver': 'neo4j',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
   '@huggingface/tokenizers': 'tokenizers',
   'onnxruntime-web': 'onnxruntime',

@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [hooks] [editor] [experiment]`. It needs the shared corpus beside this checkout.
+// `npm run bench [reading] [commands] [hooks] [teams] [editor] [experiment]`. It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -9,6 +9,7 @@ import { benchEditor } from './editor';
 import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
+import { benchTeams } from './teams';
 
 function histories() {
   const folder = tempFolder();
@@ -29,6 +30,7 @@ async function main() {
       const history = histories();
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
     },
+    teams: benchTeams,
     editor: () => benchEditor(histories()),
     experiment: benchExperiment,
   };

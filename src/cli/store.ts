@@ -6,6 +6,7 @@ import { listOf } from '../core/text/phrases';
 import { Problem } from '../core/text/problem';
 import { confidenceOf } from '../core/tips/confidence';
 import { badgeOf, describeBadge, describeEffectiveness } from '../core/tips/effectiveness';
+import { describeScope } from '../core/tips/scope';
 import type { Tip } from '../core/tips/tip';
 import { shortPath, warn } from './output';
 
@@ -58,6 +59,7 @@ export function tipText(tip: Tip, score?: number, why?: string): string {
     steps: tip.steps.join('; '),
     avoid: tip.negative_example,
     tags: tip.tags.join(', '),
+    only: describeScope(tip),
     status: tip.status === 'active' ? '' : `${tip.status}${tip.held_because ? `, because ${tip.held_because}` : ''}`,
     feedback: tip.standing
       ? `${badgeOf(tip, new Date())}\n${describeBadge(tip).join('\n')}`

@@ -11,7 +11,7 @@ export async function run(id: string, options: { json?: boolean }): Promise<void
   print(
     tipText(tip).trimEnd(),
     tip.purpose !== '' && `  purpose: ${tip.purpose}`,
-    `  file: ${shortPath(path)} (${shared ? 'shared' : 'local'})`,
+    `  file: ${shortPath(path)} (${shared ? 'shared' : listed.personal ? 'personal' : 'local'})`,
     `  confidence: ${describeConfidence(tip, new Date())}`,
     `  evidence: ${describeEvidence(tip)}`,
     ...tip.evidence.map(

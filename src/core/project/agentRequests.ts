@@ -28,7 +28,7 @@ export async function findForAgent(
     project,
     await loadCatalog(project),
     { task },
-    { budget, models, counted: true },
+    { budget, models, agent, counted: true },
   );
   if (!text) return 'No tip applies.';
   logDelivery(

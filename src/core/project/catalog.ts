@@ -1,10 +1,12 @@
 // The tips as this user has them: the files, with what the ledger knows laid over them.
 import { basename, dirname, join, sep } from 'node:path';
 import { readLedger, type Ledger, type Lesson } from '../evidence/ledger';
+import { asArray } from '../text/json';
 import { Problem } from '../text/problem';
 import { sumEffectiveness } from '../tips/effectiveness';
 import { ensureFolder, removeLeftovers } from '../tips/files';
 import type { Observed } from '../tips/standing';
+import { pooledCounts } from '../tips/tallies';
 import { guardHash, mergeEvidence, sessionCount, wordingHash, type Tip } from '../tips/tip';
 import { readObserved } from './effect/observed';
 import { copyLocal, localHasVanished, restoreLocal } from './localTips';
@@ -25,6 +27,8 @@ export class Listed {
     readonly files: [Usable, ...Usable[]],
     /** In the part of the store that git tracks. */
     readonly shared: boolean,
+    /** In the user's own store, which only the user changes. */
+    readonly personal = false,
   ) {
     this.summary = files[0].summary;
   }
@@ -87,11 +91,17 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
   const ledger = readLedger(ledgerPath(project));
   const observed = readObserved(project.state);
   const faults: FileFault[] = [];
+  const personalPrefix = project.personal + sep;
   const lessons = new Map<string, Listed>();
   for (const file of withDistinctIds(files, faults)) {
     const listed = lessons.get(file.summary.fingerprint);
+    const personal = file.path.startsWith(personalPrefix);
     if (listed) listed.files.push(file);
-    else lessons.set(file.summary.fingerprint, new Listed([file], !file.path.startsWith(project.local + sep)));
+    else
+      lessons.set(
+        file.summary.fingerprint,
+        new Listed([file], !personal && !file.path.startsWith(project.local + sep), personal),
+      );
   }
   const catalog: Catalog = { tips: [], retired: new Set(), faults, ledger };
   for (const listed of lessons.values()) {
@@ -141,7 +151,7 @@ function withLedger(listed: Listed, ledger: Ledger, observed?: Observed): Listed
     const copies = listed.files.map(tipOf);
     listed.overlay({
       evidence: mergeEvidence(...copies.map(({ evidence }) => evidence), lesson?.evidence ?? []),
-      effectiveness: sumEffectiveness(copies.map(({ effectiveness }) => effectiveness)),
+      effectiveness: pooledCounts(copies).effectiveness,
     });
   }
   if (lesson?.reported ?? lesson?.approved ?? observed) listed.overlay(withStanding(listed.tip, lesson, observed));
@@ -166,7 +176,8 @@ export function findTip({ tips, faults }: Catalog, id: string): Listed {
   const exact = tips.find(({ files }) => files.some(({ summary }) => summary.id === id));
   const [found, ...others] = exact ? [exact] : tips.filter(({ summary }) => id.length >= 4 && summary.id.endsWith(id));
   if (others.length) throw new Problem(`Several tips have an id that ends in "${id}". Give more of it.`);
-  if (found) return found;
+  const merged = found ?? tips.find(({ tip }) => 'aliases' in tip && asArray(tip.aliases).includes(id));
+  if (merged) return merged;
   const broken = faults.find(({ path }) => path.includes(id));
   throw new Problem(broken ? `${broken.path}:${broken.line}: ${broken.message}` : `Tip not found: ${id}`);
 }

@@ -9,6 +9,7 @@ import { mergeEvidence, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { ledgerPath, type Project } from './project';
+import { feedbackOn } from './teams/teamTip';
 
 export async function changeTip<T>(
   project: Project,
@@ -23,10 +24,7 @@ export async function changeTip<T>(
 export function giveFeedback(project: Project, id: string, verdict: Verdict): Promise<Tip> {
   return changeTip(project, id, async ({ tip, path }, now) => {
     const updated = now.toISOString();
-    await changeTipFile(path, ({ effectiveness }) => ({
-      effectiveness: withVerdict(effectiveness, verdict, now),
-      updated,
-    }));
+    await changeTipFile(path, (stored) => feedbackOn(stored, verdict, now));
     const standing = tip.standing && { ...tip.standing, people: withVerdict(tip.standing.people, verdict, now) };
     return { ...tip, effectiveness: withVerdict(tip.effectiveness, verdict, now), standing, updated };
   });

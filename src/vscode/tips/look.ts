@@ -35,7 +35,8 @@ export function describeRow(row: TipRow): string {
     stateOf(row),
     row.guard && 'guard',
     row.sessions > 1 && count(row.sessions, 'session'),
-    !row.shared && 'local',
+    !row.shared && (row.personal ? 'personal' : 'local'),
+    row.scope && `only ${row.scope}`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -28,11 +28,13 @@ import { effectMethods } from './effectMethods';
 import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
 import { progressOf, type Job, type Progress } from './protocol';
+import { teamMethods } from './teamMethods';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails, tipsAbout } from './views';
 
 export const methods = {
   ...learningMethods,
   ...agentMethods,
+  ...teamMethods,
   ...foresightMethods,
   ...effectMethods,
   ...{

@@ -13,6 +13,7 @@ import { oneLine } from '../../core/text/phrases';
 import { confidenceOf } from '../../core/tips/confidence';
 import { pathsOf } from '../../core/tips/citations';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
+import { describeScope } from '../../core/tips/scope';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
 
 export interface TipRow {
@@ -27,6 +28,9 @@ export interface TipRow {
   badge: Badge;
   shared: boolean;
   guard?: boolean;
+  personal: boolean;
+  /** The platforms and agents that it is limited to. */
+  scope: string;
   sessions: number;
 }
 
@@ -46,7 +50,7 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
   return shown.get(project.store) ?? loadCatalog(project);
 }
 
-function rowOf({ tip, shared, summary }: Listed): TipRow {
+function rowOf({ tip, shared, personal, summary }: Listed): TipRow {
   const { id, category, domain, status, guard } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {
@@ -58,6 +62,8 @@ function rowOf({ tip, shared, summary }: Listed): TipRow {
     status,
     shared,
     guard,
+    personal,
+    scope: describeScope(tip),
     badge: badgeOf(tip, new Date()),
     sessions: sessionCount(tip.evidence),
   };

@@ -8,6 +8,7 @@ import { MEMORY } from '../../foresight/predictors/predictor';
 import { stampOf } from '../../system/files';
 import { checksumOf } from '../../text/checksum';
 import { errorLine } from '../../text/errors';
+import { inScope } from '../../tips/scope';
 import { OWN_HEADING, RETRY_PASSES } from '../../transcripts/content';
 import { describeCall, type Call } from '../../transcripts/session';
 import { outdatedCheck } from '../outdated';
@@ -49,10 +50,10 @@ export class Courier {
   deliver(playbook: Playbook): void {
     const { event, move } = this;
     const lost = outdatedCheck(this.site);
-    const isCurrent = ({ path, stamp, cites }: Card): boolean => {
+    const isCurrent = ({ tip, path, stamp, cites }: Card): boolean => {
       const edited = stampOf(path) !== stamp;
       this.metEditedTip ||= edited;
-      return !edited && !lost(cites);
+      return !edited && !lost(cites) && inScope(tip, process.platform, event.agent);
     };
     const { owedBriefing, ...standing } = this.live.standing();
     const situation: Situation = {

@@ -10,7 +10,7 @@ import type { History } from '../history';
 import type { Project } from '../project';
 import { loadTrails } from '../trails';
 import { retireFailures } from './lifeCycle';
-import { readOutcomes, saveOutcomes, type Outcome } from './outcomeLog';
+import { readOutcomes, saveOutcomes, tipFinder, type Outcome } from './outcomeLog';
 
 /** The newest first. The next run goes on with the rest. */
 const SESSIONS_PER_RUN = 10;
@@ -38,13 +38,13 @@ export async function judgeOutcomes(
     log.get(rootSessionId(context))?.outcomes.filter((outcome) => outcome.context === context && isOpen(outcome)) ?? [];
   const trails = loadTrails(project, history, (id) => openIn(id).length > 0).filter(({ end }) => end < quietSince);
   if (!trails.length) return;
-  const tips = new Map((await loadCatalog(project)).tips.map((listed) => [listed.summary.fingerprint, listed]));
+  const tipOf = tipFinder((await loadCatalog(project)).tips);
   for (const { session, calls } of trails.slice(-SESSIONS_PER_RUN).reverse()) {
     const open = openIn(session);
     const first = Math.min(...open.map(({ after }) => after));
     const shown = calls.slice(first, first + chat.room / CALL_LENGTH);
     const lines = open.flatMap(({ tip, after }, i) => {
-      const found = tips.get(tip)?.tip;
+      const found = tipOf(tip);
       return found && after < first + shown.length
         ? `TIP ${i + 1}, before call ${after - first + 1}: ${describeTip(found)}`
         : [];
@@ -72,7 +72,7 @@ export async function judgeOutcomes(
       if (error.thisReplyOnly) continue;
       break;
     }
-    await saveOutcomes(project, new Map([...log].filter(([root]) => root === rootSessionId(session))));
+    await saveOutcomes(project, new Map([...log].filter(([root]) => root === rootSessionId(session))), tipOf);
   }
   await retireFailures(project);
 }

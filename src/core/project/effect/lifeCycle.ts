@@ -8,7 +8,9 @@ import { isLearnersOwn } from '../saveLessons';
 
 export async function retireFailures(project: Project): Promise<void> {
   const { tips, ledger } = await loadCatalog(project);
-  for (const listed of tips.filter(({ shared, summary }) => !shared && summary.status === 'active')) {
+  for (const listed of tips.filter(
+    ({ shared, personal, summary }) => !shared && !personal && summary.status === 'active',
+  )) {
     const { tip } = listed;
     const { observed, approved, people } = tip.standing ?? {};
     const lesson = ledger.lessons.get(tip.fingerprint);

@@ -6,7 +6,10 @@ import type { Aftermath } from '../../foresight/aftermath';
 import { readState, writeState } from '../../system/files';
 import { compareText, groupBy } from '../../text/collections';
 import type { Observed } from '../../tips/standing';
+import type { Tip } from '../../tips/tip';
+import type { Listed } from '../catalog';
 import type { Project } from '../project';
+import { namesOf, teamTip } from '../teams/teamTip';
 import { writeObserved } from './observed';
 
 export interface Outcome extends Aftermath {
@@ -40,24 +43,41 @@ export function readOutcomes(project: Project): OutcomeLog {
 
 export const unitsIn = (log: OutcomeLog): Unit[] => [...log.values()].flatMap(({ units }) => units);
 
+/** Finds a tip by its fingerprint, its id, or either of a tip that was merged into it. */
+export function tipFinder(tips: Listed[]): (name: string) => Tip | undefined {
+  const namesIn = ({ tip, files }: Listed): string[] => [
+    ...namesOf(teamTip(tip)),
+    ...files.map(({ summary }) => summary.id),
+  ];
+  const byName = new Map(tips.flatMap((listed) => namesIn(listed).map((name) => [name, listed.tip])));
+  return (name) => byName.get(name);
+}
+
 /** Two windows can do this at once: each merges into what the other saved. */
-export async function saveOutcomes(project: Project, news: OutcomeLog): Promise<void> {
+export async function saveOutcomes(
+  project: Project,
+  news: OutcomeLog,
+  tipOf: (name: string) => Tip | undefined,
+): Promise<void> {
   const { withLock } = await import('../../system/lock');
   await withLock(join(project.state, 'outcomes.lock'), () => {
     const log = new Map([...readOutcomes(project), ...news].sort(([a], [b]) => compareText(a, b)));
     writeState(pathIn(project), OUTCOMES_VERSION, [...log], { durable: true });
-    writeObserved(project.state, totalsOf(log));
+    writeObserved(
+      project.state,
+      totalsOf(log, ({ tip }) => tipOf(tip)?.fingerprint ?? tip),
+    );
   });
 }
 
 /** These go to every session, whatever it is about, so having no occasion is no fault of theirs. */
 const STANDING = ['briefing', 'rules', 'block'];
 
-function totalsOf(log: OutcomeLog): Map<string, Observed> {
-  const units = groupBy(unitsIn(log), ({ tip }) => tip);
+function totalsOf(log: OutcomeLog, lessonOf: (each: { tip: string }) => string): Map<string, Observed> {
+  const units = groupBy(unitsIn(log), lessonOf);
   const outcomes = groupBy(
     [...log.values()].flatMap((session) => session.outcomes),
-    ({ tip }) => tip,
+    lessonOf,
   );
   return new Map(
     [...new Set([...outcomes.keys(), ...units.keys()])].map((tip) => {

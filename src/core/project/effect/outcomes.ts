@@ -12,7 +12,7 @@ import type { History } from '../history';
 import type { Project } from '../project';
 import { loadTrails } from '../trails';
 import { retireFailures } from './lifeCycle';
-import { readOutcomes, saveOutcomes, type Outcome, type OutcomeLog } from './outcomeLog';
+import { readOutcomes, saveOutcomes, tipFinder, type Outcome, type OutcomeLog } from './outcomeLog';
 
 type Given = Pick<Outcome, 'tip' | 'after' | 'at' | 'via'>;
 
@@ -46,13 +46,7 @@ export async function updateOutcomes(project: Project, history: History): Promis
   const due = new Map(stamps.filter(([session, stamp]) => log?.get(session)?.stamp !== stamp));
   if (!due.size) return;
 
-  const listed = (await loadCatalog(project)).tips;
-  const tips = new Map(
-    listed.flatMap((each) =>
-      [each.summary.fingerprint, ...each.files.map(({ summary }) => summary.id)].map((key) => [key, each]),
-    ),
-  );
-  const tipOf = (key: string): Tip | undefined => tips.get(key)?.tip;
+  const tipOf = tipFinder((await loadCatalog(project)).tips);
   const trails = groupBy(
     loadTrails(project, history, (id) => due.has(rootSessionId(id))),
     ({ session }) => rootSessionId(session),
@@ -78,7 +72,7 @@ export async function updateOutcomes(project: Project, history: History): Promis
       units: uniqueBy([...units, ...(before?.units ?? [])], ({ tip }) => tip),
     });
   }
-  await saveOutcomes(project, news);
+  await saveOutcomes(project, news, tipOf);
   await retireFailures(project);
 }
 

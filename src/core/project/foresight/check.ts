@@ -9,6 +9,7 @@ import { withinProject } from '../../text/paths';
 import { oneLine } from '../../text/phrases';
 import { Problem } from '../../text/problem';
 import { redact } from '../../text/redact';
+import { inScope } from '../../tips/scope';
 import type { Tip } from '../../tips/tip';
 import { actionOf } from '../../transcripts/content';
 import { loadCatalog, type Listed } from '../catalog';
@@ -41,7 +42,8 @@ export async function check(project: Project, text: string): Promise<CheckedStep
   const tips = deliverable((await loadCatalog(project)).tips, now);
   const { triggers, record } = knowledgeOf(project, tips);
   const byFingerprint = new Map(tips.map((listed) => [listed.summary.fingerprint, listed]));
-  const current = (found: Listed | undefined): Tip[] => (found && !lost(found.summary.cites) ? [found.tip] : []);
+  const current = (found: Listed | undefined): Tip[] =>
+    found && !lost(found.summary.cites) && inScope(found.tip, project.machine.platform) ? [found.tip] : [];
   const riskOf = riskMeter(record);
   const judge = (move: Move): Pick<CheckedStep, 'risk' | 'warnings' | 'related'> => {
     const hits = triggers
