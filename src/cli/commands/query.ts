@@ -1,4 +1,5 @@
 import { searchTips } from '../../core/project/recall';
+import { describeHead, headsFor } from '../../core/project/topics/heads';
 import { explain } from '../../core/recall/explain';
 import { print, printJson, warn } from '../output';
 import { filterFrom, here, loadTips, modelsFor, positive, tipJson, tipText, type FilterOptions } from '../store';
@@ -15,12 +16,25 @@ export async function run(
     score,
     why: options.explain ? explain(reasons) : undefined,
   }));
+  const isFiltered = Boolean(options.domain ?? options.category ?? options.priority);
+  const topics = isFiltered
+    ? []
+    : headsFor(
+        project,
+        task,
+        results.map(({ found }) => found.summary),
+      );
   warn(...notes.map((note) => `Warning: ${note}`));
   if (options.json)
-    printJson({ method, results: shown.map(({ found, score, why }) => ({ ...tipJson(found), score, why })) });
+    printJson({
+      method,
+      ...(topics.length > 0 && { topics: topics.map(({ name, title, changes }) => ({ name, title, changes })) }),
+      results: shown.map(({ found, score, why }) => ({ ...tipJson(found), score, why })),
+    });
   else
     print(
       `Method: ${method}`,
+      ...topics.map((head) => `Topic note: ${head.title} (${describeHead(head)}). See: tips history ${head.name}\n`),
       ...shown.map(({ found, score, why }) => tipText(found.tip, score, why)),
       !shown.length && 'No tip applies.',
     );

@@ -18,6 +18,8 @@ export interface Candidate {
   replaces?: string[];
   /** Why it must wait for a person. */
   hold?: string;
+  /** The way of calling that it says fails: see `formsOf`. */
+  form?: string;
   /** When the mistake was last seen to work, if that is after it last failed. */
   workedSince?: string;
   /** Its words are a model's or an author's, so the same lesson may be in the store in other words. */
@@ -65,6 +67,7 @@ function candidateFrom(key: string, all: Sighting[], worked: Record<string, stri
     evidence: mergeEvidence([...owner.values()]),
     rule: best.rule,
     hold: best.hold,
+    form: best.form,
     freelyWorded: best.rule === 'stated-lesson' || best.rule === 'stated-fix',
     workedSince: lastWorked && lastWorked > (group.at(-1)?.order ?? '') ? lastWorked.split('#')[0] : undefined,
   };

@@ -30,6 +30,8 @@ import { ledgerPath, type Project } from './project';
 import { real } from './repository';
 import { addSaved, saveLessons, type Saved } from './saveLessons';
 import { recurringFailures, type RecurringFailure } from './sessions';
+import { keepUp, QUICK_BYTES } from './topics/compact';
+import type { Superseded } from './topics/settle';
 import { saveTrail } from './trails';
 import { readUserSettings } from './userSettings';
 
@@ -45,6 +47,8 @@ export interface LearnOptions {
   model?: ModelOptions;
   /** Notes the inputs in the history, and saves no tip. */
   onlyRead?: boolean;
+  /** Nobody waits for this run, so a compaction that is due may read any amount of prose. */
+  unhurried?: boolean;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number, name: string) => void;
 }
@@ -65,6 +69,8 @@ export interface LearnReport extends Saved {
   unreadable: { name: string; cause: string }[];
   failures: RecurringFailure[];
   model?: ModelReport;
+  /** Tips that these inputs have put out of date. */
+  superseded?: Superseded[];
 }
 
 export interface ReadInput {
@@ -119,6 +125,15 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     addSaved(report, byModel.saved);
     report.model = byModel.report;
   }
+  if (options.dryRun || options.onlyRead || !read.length) return report;
+  const superseded = await keepUp(project, history, {
+    signal: options.signal,
+    models: options.models,
+    model: report.model?.error ? undefined : options.model,
+    changed: changed > 0,
+    maxBytes: options.unhurried ? Infinity : QUICK_BYTES,
+  });
+  if (superseded.length) report.superseded = superseded;
   return report;
 }
 

@@ -1,11 +1,16 @@
 // `local/` is ignored by git, so `git clean` deletes it. A copy in TIPS_HOME brings it back.
 import { copyFileSync, cpSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ensurePrivateFolder } from '../system/files';
-import { ensureFolder, listTipFiles } from '../tips/files';
+import { ensureFolder, listFiles, listTipFiles } from '../tips/files';
 import type { Project } from './project';
 
 const copyOf = (project: Project): string => join(project.state, 'local');
+
+export const NOTE_FILE = /^[^.].*\.md$/;
+
+/** The tips, and the notes, which can hold a person's own text. */
+const filesIn = (folder: string): string[] => [...listTipFiles(folder), ...listFiles(join(folder, 'notes'), NOTE_FILE)];
 
 export function ensureLocalFolder({ local }: Project, folder = local): void {
   ensureFolder(dirname(local));
@@ -14,7 +19,7 @@ export function ensureLocalFolder({ local }: Project, folder = local): void {
 }
 
 export function localHasVanished(project: Project): boolean {
-  return !existsSync(project.local) && listTipFiles(copyOf(project)).length > 0;
+  return !existsSync(project.local) && filesIn(copyOf(project)).length > 0;
 }
 
 /** Needs the store's lock. */
@@ -33,16 +38,18 @@ export function copyLocal(project: Project): void {
   if (!existsSync(marker)) return;
   const copy = copyOf(project);
   ensurePrivateFolder(copy);
-  const paths = listTipFiles(project.local);
+  const paths = filesIn(project.local);
+  const nameOf = (path: string): string => path.slice(project.local.length + 1);
   for (const path of paths) {
-    const target = join(copy, basename(path));
+    const target = join(copy, nameOf(path));
     const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
     if (changed < (statSync(target, { throwIfNoEntry: false })?.mtimeMs ?? 1)) continue;
+    ensurePrivateFolder(dirname(target));
     copyFileSync(path, `${target}.${process.pid}`);
     renameSync(`${target}.${process.pid}`, target);
   }
-  const names = new Set(paths.map((path) => basename(path)));
+  const names = new Set(paths.map(nameOf));
   // `git clean` removes the marker too, so a folder that is on its way out is not mistaken for deletions.
   if (!existsSync(marker)) return;
-  for (const path of listTipFiles(copy)) if (!names.has(basename(path))) rmSync(path, { force: true });
+  for (const path of filesIn(copy)) if (!names.has(path.slice(copy.length + 1))) rmSync(path, { force: true });
 }

@@ -1,9 +1,12 @@
+import { namedIn } from '../notes/naming';
 import { DEFAULT_BUDGET, fillBlock, piecesOf, renderBlock, sizeOfBlock, type Entry } from '../recall/block';
 import { explain } from '../recall/explain';
 import { profileOf, relationOf, wordLikeness } from '../recall/likeness';
 import { habits, rank, textsOf, type Query, type Ranked } from '../recall/rank';
 import { tokenCounter } from '../recall/tokens';
+import { uniqueBy } from '../text/collections';
 import { isExpected } from '../text/problem';
+import { isPosition } from '../tips/position';
 import type { Tip } from '../tips/tip';
 import type { Catalog, Listed } from './catalog';
 import type { Models } from './models';
@@ -67,7 +70,10 @@ export async function searchTips(
     notes: note ? [note] : [],
     results: [],
   };
-  found.results = firstCurrent(project, rank(query, tips, new Date(), judge), Math.max(top, MAX_TIED));
+  const ranked = rank(query, tips, new Date(), judge);
+  const leading = firstCurrent(project, positionsFor(query, tips, ranked), MAX_POSITIONS);
+  const others = leading.length ? ranked.filter((each) => !leading.includes(each)) : ranked;
+  found.results = firstCurrent(project, others, Math.max(top, MAX_TIED));
   const best = found.results[0]?.score ?? 0;
   const clear = found.results.findIndex(({ score }) => Math.abs(score - best) > TIE * best);
   const tied = found.results.slice(0, Math.min(MAX_TIED, clear < 0 ? Infinity : clear));
@@ -90,7 +96,27 @@ export async function searchTips(
       );
     }
   }
-  return { ...found, results: found.results.slice(0, top) };
+  return { ...found, results: [...leading, ...found.results].slice(0, top) };
+}
+
+const MAX_POSITIONS = 3;
+/** A position that scores less than this share of the best tip, on another topic, is not what the query is about. */
+const ON_TOPIC = 0.5;
+
+/** The current positions of the topics that the query is about. They go before any single tip. */
+function positionsFor({ task }: Query, tips: Listed[], ranked: Ranked<Listed>[]): Ranked<Listed>[] {
+  const [names, [best]] = [namedIn(task), ranked];
+  const isOnTopic = ({ found, score }: Ranked<Listed>): boolean =>
+    score >= ON_TOPIC * (best?.score ?? 0) || found.summary.subtask === best?.found.summary.subtask;
+  return tips
+    .filter(({ summary }) => isPosition(summary))
+    .flatMap((found): Ranked<Listed> | [] => {
+      const { subtask = '' } = found.tip;
+      const entry = ranked.find((each) => each.found === found);
+      if (!names(subtask)) return entry && isOnTopic(entry) ? entry : [];
+      return entry ?? { found, score: best?.score ?? ON_TOPIC, reasons: [{ kind: 'subtask', subtask }] };
+    })
+    .sort((a, b) => b.score - a.score);
 }
 
 function firstCurrent(project: Project, ranked: Ranked<Listed>[], limit: number): Ranked<Listed>[] {
@@ -137,10 +163,10 @@ export async function composeBlock(
     habits(filterTips(catalog.tips, { ...options.filter, status: 'active' }), now),
     MAX_HABITS,
   );
-  const distinct = withoutNearDuplicates([
-    ...standing,
-    ...results.filter(({ found }) => !standing.some((habit) => habit.found === found)),
-  ]).map(({ found }) => found);
+  const notes = results.filter(({ found }) => isPosition(found.summary));
+  const distinct = withoutNearDuplicates(uniqueBy([...notes, ...standing, ...results], ({ found }) => found)).map(
+    ({ found }) => found,
+  );
   const tipsOf = (some: Ranked<Listed>[]): Tip[] =>
     some.filter(({ found }) => distinct.includes(found)).map(({ found }) => found.tip);
   const [always, relevant] = [tipsOf(standing), tipsOf(results).slice(0, MAX_RELEVANT)];

@@ -1,10 +1,11 @@
 // Candidates meet the store: each one is new, more evidence for a tip, or a lesson that the user has refused.
-import { appendToLedger, type LedgerEvent } from '../evidence/ledger';
+import { appendToLedger, type Ledger, type LedgerEvent } from '../evidence/ledger';
 import type { Candidate } from '../learning/distil';
 import { alreadySaid } from '../learning/instructions';
 import { hashOf } from '../text/hash';
 import { citationsOf } from '../tips/citations';
 import { changeTipFile, createTipFile, moveTipFile } from '../tips/files';
+import { isPosition } from '../tips/position';
 import { riskOf } from '../tips/risk';
 import { contentKey, mergeEvidence, newTip, wordingHash, type Advice, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
@@ -14,6 +15,7 @@ import { ensureLocalFolder } from './localTips';
 import { NO_MODELS, type Models } from './models';
 import { noteSeen } from './outdated';
 import { ledgerPath, type Project } from './project';
+import { tipOf } from './snapshotFile';
 import { withTwinsJoined } from './twins';
 
 export interface SaveOptions {
@@ -130,7 +132,9 @@ async function plan(project: Project, catalog: Catalog, candidates: Candidate[],
       archived.some(({ status }) => status === 'retired')
     )
       skip('it was dismissed');
-    else if (alreadySaid(advice, instructions)) skip("the project's instruction files already say it");
+    // The tips that a position replaces point to it, so it is needed whatever the instructions say.
+    else if (!isPosition(candidate) && alreadySaid(advice, instructions))
+      skip("the project's instruction files already say it");
     else if (!options.asked && lesson && evidence.every(({ id }) => lesson.used.has(id))) skip('its tip was deleted');
     else if (!planned.has(contentKey(advice.content))) {
       planned.add(contentKey(advice.content));
@@ -143,7 +147,12 @@ async function plan(project: Project, catalog: Catalog, candidates: Candidate[],
   return result;
 }
 
-/** Only our own words give way, and only while nobody has had a use for them. */
+/** Its words are still the learner's, and nobody has had a use for it. */
+export function isOurs(tip: Tip, { lessons }: Ledger): boolean {
+  return lessons.get(tip.fingerprint)?.wording === authorship(tip) && !tip.effectiveness.applied_count;
+}
+
+/** Only our own words give way. */
 function supersede(
   replaced: Listed[],
   successor: Tip,
@@ -152,8 +161,7 @@ function supersede(
   result: Plan,
 ): void {
   for (const { tip, path, shared } of replaced) {
-    const ours = ledger.lessons.get(tip.fingerprint)?.wording === authorship(tip) && !tip.effectiveness.applied_count;
-    if (ours && tip.status === 'active' && (asked || !shared)) {
+    if (isOurs(tip, ledger) && tip.status === 'active' && (asked || !shared)) {
       result.writes.push(() => changeTipFile(path, () => ({ status: 'superseded', superseded_by: successor.id })));
     }
   }
@@ -180,7 +188,7 @@ function create(project: Project, candidate: Candidate, options: SaveOptions, re
 
 function strengthen(
   project: Project,
-  { tip, path, shared }: Listed,
+  { tip, path, shared, files }: Listed,
   candidate: Candidate,
   written: string | undefined,
   { asked }: SaveOptions,
@@ -198,9 +206,11 @@ function strengthen(
     written !== authorship(candidate.advice) &&
     !(candidate.hold && tip.status === 'active');
   const { content, trigger, steps, negative_example, priority, category, match } = candidate.advice;
-  const heldByHand = tip.status !== 'active' && !tip.held_because;
+  // What the ledger lays over a tip is not for its file.
+  const { status, held_because, superseded_by } = tipOf(files[0]);
+  const heldByHand = status !== 'active' && !held_because;
   // A lesson that gave way to a wider one stands by itself again once it recurs.
-  const revived = writable && tip.superseded_by && written === authorship(tip) && fresh.length > 0;
+  const revived = writable && superseded_by && written === authorship(tip) && fresh.length > 0;
   const words = {
     ...(reword && { content, trigger, steps, negative_example, priority, category, match }),
     ...(((reword && !heldByHand) || revived) && { ...review(candidate), superseded_by: undefined }),

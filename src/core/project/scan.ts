@@ -23,6 +23,7 @@ export async function scan(
     ...options,
     ...backgroundUse(project, models),
     asked: false,
+    unhurried: true,
   });
   return { ...report, unread: consent ? [] : found, consent };
 }

@@ -5,11 +5,12 @@ import { fdir } from 'fdir';
 import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
 import { agentFolders, checkoutFiles, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
-import { fileStamp } from './history';
+import { fileStamp, loadHistory } from './history';
 import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
 import type { Models } from './models';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
+import { keepUp } from './topics/compact';
 
 export interface WatchEvents {
   /** After the first pass, and after each one that found something new, or a transcript gone. */
@@ -118,6 +119,9 @@ export class TranscriptWatcher {
       const report = await learn(project, files, options);
       this.stamps = stamps;
       this.events.onLearnt(report);
+      // After the report, so that new tips are shown before a long history's prose is read.
+      if (report.changed)
+        await keepUp(project, loadHistory(project), { ...options, changed: false, maxBytes: Infinity });
     }
     // A model can take minutes, and the rules must not wait for it. After a fault it is left alone for longer.
     if (!model || !models?.chat || this.modelRun || Date.now() < this.nextModelRun) return;

@@ -1,13 +1,14 @@
 import { capitalise, oneLine } from '../text/phrases';
 import { badgeOf } from '../tips/effectiveness';
+import { isPosition } from '../tips/position';
 import type { Tip } from '../tips/tip';
 import { OWN_HEADING } from '../transcripts/content';
 import type { TokenCounter } from './tokens';
 
-/** A tip in a block: one line under "Always in this project", in full, or one line for want of room. */
+/** A tip in a block: a topic's current position, a line under "Always in this project", in full, or a line for want of room. */
 export interface Entry {
   tip: Tip;
-  form: 'always' | 'full' | 'line';
+  form: 'note' | 'always' | 'full' | 'line';
 }
 
 export const DEFAULT_BUDGET = 2000;
@@ -39,6 +40,7 @@ function fullText(tip: Tip, now: Date): string {
 }
 
 const TITLE = `## ${OWN_HEADING}\n\n`;
+const NOTES_TITLE = 'Topic notes:\n';
 const BRIEF_TITLE = 'For this task:\n';
 const ALWAYS_TITLE = 'Always in this project:\n';
 
@@ -47,6 +49,7 @@ function layOut(entries: readonly Entry[], now: Date): string[] {
   const inForm = (wanted: Entry['form']): Tip[] => entries.filter(({ form }) => form === wanted).map(({ tip }) => tip);
   const titled = (title: string, tips: Tip[]): string[][] => (tips.length ? [[title, ...tips.map(lineOf)]] : []);
   const paragraphs = [
+    ...titled(NOTES_TITLE, inForm('note')),
     ...titled(ALWAYS_TITLE, inForm('always')),
     ...inForm('full').map((tip) => [fullText(tip, now)]),
     ...titled(BRIEF_TITLE, inForm('line')),
@@ -69,11 +72,11 @@ export function sizeOfBlock(entries: readonly Entry[], countTokens: TokenCounter
 /** Every text that `fillBlock` may ask to have counted, for these tips. */
 export function piecesOf(tips: readonly Tip[], now: Date): string[] {
   const forms = tips.flatMap((tip) => [fullText(tip, now), lineOf(tip)]);
-  return [TITLE, ALWAYS_TITLE, BRIEF_TITLE, ...forms.flatMap((piece) => [piece, `${piece}\n`])];
+  return [TITLE, ALWAYS_TITLE, BRIEF_TITLE, ...forms.flatMap((piece) => [piece, `${piece}\n`]), NOTES_TITLE];
 }
 
 /**
- * Spends the budget on whole tips. Habits go in first, as lines, and then the relevant tips, as lines too: knowing of
+ * Spends the budget on whole tips. The notes on the task's topics go in first, then habits, as lines, and then the relevant tips, as lines too: knowing of
  * three tips helps more than the steps of one. What is left of the budget gives the best of them their full form.
  */
 export function fillBlock(
@@ -88,10 +91,13 @@ export function fillBlock(
     const next = [...entries.filter(({ tip }) => tip !== entry.tip), entry];
     if (sizeOfBlock(next, countTokens, now) <= limit) entries = next;
   };
-  for (const tip of habits) offer({ tip, form: 'always' }, relevant.length ? budget * ALWAYS_SHARE : budget);
   const isIn = (tip: Tip): boolean => entries.some((entry) => entry.tip === tip);
-  for (const tip of relevant) if (!isIn(tip)) offer({ tip, form: 'line' }, budget);
+  const singles = relevant.filter((tip) => !isPosition(tip));
+  for (const tip of relevant.filter(isPosition)) offer({ tip, form: 'note' }, budget);
+  for (const tip of habits)
+    if (!isIn(tip)) offer({ tip, form: 'always' }, singles.length ? budget * ALWAYS_SHARE : budget);
+  for (const tip of singles) if (!isIn(tip)) offer({ tip, form: 'line' }, budget);
   for (const tip of habits) if (!isIn(tip)) offer({ tip, form: 'always' }, budget);
-  for (const tip of relevant) offer({ tip, form: 'full' }, budget);
+  for (const tip of singles) offer({ tip, form: 'full' }, budget);
   return entries;
 }
