@@ -132,14 +132,15 @@ describe('tips extract and import', () => {
     assert.deepEqual(active(), [pooled, '`mux send` has no `--to` flag.']);
   });
 
-  it('holds a tip once its mistake is seen to work, until a person overrules that', () => {
-    const box = sandbox();
-    box.tips('import', box.put('a.jsonl', story(...wrongFlag())));
-    box.tips('import', box.put('b.jsonl', story(passes('dbmate status --timing'))));
+  it('holds a tip whose mistake works later in the same session, until a person overrules that', () => {
+    const [box, session] = [sandbox(), startSession()];
+    const start = session.opening + session.more(...wrongFlag());
+    box.tips('import', box.put('a.jsonl', start));
+    box.tips('import', box.put('a.jsonl', start + session.more(passes('dbmate status --timing'))));
     const [tip] = box.json('list');
     assert.match(`${tip.status}: ${tip.held_because}`, /^held: what it warns of worked on 2026-/);
     box.tips('approve', tip.id);
-    box.tips('import', 'a.jsonl', 'b.jsonl');
+    box.tips('import', 'a.jsonl');
     assert.equal(box.json('list')[0].status, 'active');
   });
 

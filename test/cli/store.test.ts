@@ -150,7 +150,11 @@ describe('the store, through the command', () => {
     const { status, stderr } = box.try(['import', ...paths]);
     assert.equal(status, 0, stderr);
     assert.deepEqual(
-      [box.try(['list']).stderr, box.json('list').length, readdirSync(box.store).length],
+      [
+        box.try(['list']).stderr,
+        box.json('list').length,
+        readdirSync(box.store).filter((name) => name !== 'local').length,
+      ],
       ['', 151, 151],
     );
   });

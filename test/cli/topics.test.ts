@@ -17,6 +17,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { withoutInjected } from '../../src/core/transcripts/content';
 import { unpack } from '../support/folders';
 import { putAll, threeChanges, threeViews } from '../support/histories';
+import { agentSession, choresDone } from '../support/hooks';
 import { CLI, sandbox } from '../support/project';
 import { chatReply, startProvider } from '../support/provider';
 import { fails, passes, says, story, wrongFlag } from '../support/story';
@@ -207,6 +208,22 @@ describe('topic notes', () => {
     assert.deepEqual(statuses(), ['active', 'held', 'active']);
   });
 
+  it('gives a connected agent the current position, and no earlier one', async () => {
+    const box = withHistory(threeChanges());
+    box.tips('connect', 'claude-code', '--yes');
+    const told = [
+      agentSession(box).start(),
+      agentSession(box).prompt('run the tests'),
+      agentSession(box).fails('make test', "make: *** No rule to make target 'test'.  Stop."),
+    ];
+    await choresDone(box);
+    for (const text of told) {
+      assert.match(text, /Run the tests with `just test`/);
+      assert.doesNotMatch(text, /npm test|with `make test`/);
+    }
+    assert.match(told[1], /^## .*\n\nTopic notes:/);
+  });
+
   it('takes a change back when the old way turns out to work still', () => {
     const box = withHistory(threeChanges().slice(0, 3));
     box.putTip({ id: 'old', content: 'Run `npm test` before you commit.' });
@@ -218,6 +235,26 @@ describe('topic notes', () => {
     );
     assert.deepEqual(box.json('list', '--status', 'superseded'), []);
     assert.match(box.tips('history', 'tests'), /No change is recorded/);
+  });
+
+  it('supersedes at once in a long history too, with no pass, and shares that only when asked', () => {
+    const box = sandbox();
+    box.tips('compact', '--every', '0');
+    const long = story(...Array.from({ length: 1200 }, (_, i) => passes(`ls folder${i}`)));
+    for (const file of putAll(box, [long, story(...wrongFlag()), story(passes('dbmate status --timing'))]))
+      box.tips('import', file);
+    const [{ id, _filePath }] = box.json('list', '--status', 'superseded');
+    assert.match(readFileSync(_filePath, 'utf8'), /^status: active/m);
+    box.tips('share', id);
+    assert.match(readFileSync(_filePath, 'utf8'), /^status: superseded[^]*^superseded_by: tip-/m);
+  });
+
+  it('remembers a change after the calls that showed it are no longer kept', () => {
+    const box = withHistory(threeChanges());
+    const before = [notesOf(box), standingOf(box)];
+    rmSync(join(box.project().state, 'trails'), { recursive: true });
+    box.tips('compact');
+    assert.deepEqual([notesOf(box), standingOf(box)], before);
   });
 
   it('tells the history that tips were given by hand', () => {

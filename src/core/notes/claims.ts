@@ -17,6 +17,8 @@ export interface Claim {
 const DESCRIBING = 'risk|threat|danger|bottleneck|constraint|weakness|cost driver';
 const PASSING = 'problem|issue|concern|worry|challenge|blocker|obstacle|cause|culprit';
 const DIRECTING = 'priority|goal|focus|objective|strategy|source of truth';
+/** These all ask one question. */
+const RISK = 'risk|threat|danger|concern|worry';
 const NOUNS = `${DESCRIBING}|${PASSING}|${DIRECTING}`;
 
 const RANK =
@@ -38,6 +40,18 @@ const FORMS = [
   // Any other thing that the project is said to have one of: "our default database is Postgres".
   `${OPENING}(?<owner>our|(?:the|this) ${WHOLE}'s) (?<rank>main |primary |(?=${CHOSEN}))(?<noun>(?:[a-z-]+ ){0,2}?[a-z-]+)(?: ${WHEN})* ${IS}(?: ${WHEN})* (?<value>.+)`,
 ].map((form) => new RegExp(form, 'i'));
+
+const TITLE = `((?:the|our) [\\w' -]{0,30}?(?:${NOUNS})[\\w' -]{0,30}?)`;
+const THING = '([^,;:.—–]{2,50}?)';
+/** Other ways of saying it, each put into one of those forms. */
+const REWORDINGS = [
+  [
+    `${THING} is (?:no longer|not) ${TITLE}(?: any ?more)? ?[,;:.—–] ?(?:but |and )?(?:it(?:'s| is)(?: now)? ${THING}|${THING} is(?: now)?)\\.?$`,
+    ' $2 is now $3$4, not $1.',
+  ],
+  [`${THING} has (?:now )?(?:overtaken|replaced|displaced) ${THING} as ${TITLE}\\.?$`, ' $3 is now $1, not $2.'],
+  [`\\b(?:I|we) (now )?(?:consider|see|regard|rate) ${THING} (?:as |to be )?${TITLE}(?=[,;:.]|$)`, '$3 is $1$2'],
+].map(([pattern = '', form = '']) => ({ pattern: new RegExp(pattern, 'i'), form }));
 
 /** Nearly every text fails this, and is then not split into sentences at all. */
 export const MAY_CLAIM = new RegExp(`\\b(?:${NOUNS})\\b|(?:\\bour|['’]s) (?:main|primary|${CHOSEN}) `, 'i');
@@ -70,7 +84,10 @@ export function describesOnly(subject: string): boolean {
 
 /** `prompt` is what the user last asked: "what is the project's main risk?" makes its answer one about the project. */
 export function claimIn(sentence: string, prompt = ''): Claim | undefined {
-  const plain = sentence.replace(/\b(is|was)n't\b/gi, '$1 not');
+  const plain = REWORDINGS.reduce(
+    (text, { pattern, form }) => text.replace(pattern, form),
+    sentence.replace(/\b(is|was)n't\b/gi, '$1 not'),
+  ).replace(/ {2,}/g, ' ');
   for (const form of FORMS) {
     const found = form.exec(plain);
     const claim = found && claimFrom(found, plain, prompt);
@@ -114,11 +131,17 @@ function claimFrom(found: RegExpExecArray, sentence: string, prompt: string): Cl
     isOneOf(DESCRIBING, noun);
   const revises = REVISES.test(claimed) || CONTRASTS.test(sentence.slice(sentence.indexOf(value) + value.length));
   const head = noun === 'cause' ? 'root' : isOneOf(CHOSEN, noun.split(' ')[0] ?? '') ? '' : 'main';
-  const subject = [head, whole.test(kind) ? '' : kind, noun, named && `of ${named}`].join(' ');
+  const subject = [
+    head,
+    whole.test(kind) ? '' : kind,
+    isOneOf(RISK, noun) ? 'risk' : noun,
+    named && `of ${named}`,
+  ].join(' ');
   return {
     subject: subject.toLowerCase().replace(/[`"]/g, '').replace(/\s+/g, ' ').trim(),
     value,
-    scope: ofProject || named || asked ? 'stated' : isPlain ? 'plain' : 'passing',
+    // "The migration" may be another one next month.
+    scope: ofProject || (named && !AT_HAND.test(named)) || asked ? 'stated' : isPlain ? 'plain' : 'passing',
     stance: KEEPS.test(claimed) ? 'keeps' : revises ? 'revises' : undefined,
   };
 }

@@ -81,7 +81,10 @@ export class Listener {
         announcements.push({ by: step.type === 'prompt' ? 'user' : 'agent', evidence });
       }
       // "The risk is no longer latency. It is data quality." is one statement.
-      const whole = /^It(?:'s| is) /.test(all[i + 1] ?? '') ? `${sentence} ${all[i + 1]}` : sentence;
+      const whole =
+        /\b(?:no longer|not)\b|n't\b/.test(sentence) && /^It(?:'s| is) | is(?: now)?\.$/.test(all[i + 1] ?? '')
+          ? `${sentence} ${all[i + 1]}`
+          : sentence;
       const claim = mayClaim && MAY_CLAIM.test(sentence) && claimIn(whole, this.prompt?.text.slice(0, MAX_MESSAGE));
       // Thoughts are drafts, full of "the main risk" of the next edit.
       if (!claim || (step.type === 'thought' && claim.scope !== 'stated')) return;
@@ -111,10 +114,13 @@ export class Listener {
     const lead = sentence.slice(0, sentence.indexOf(value));
     const hearsay = hearsayIn(lead) ?? (previous.endsWith(':') ? hearsayIn(previous) : undefined);
     if (hearsay) return hearsay;
-    const noun = subject.split(' of ')[0]?.split(' ').at(-1) ?? '';
+    const nouns = [
+      subject.split(' of ')[0]?.split(' ').at(-1) ?? '',
+      MAY_CLAIM.exec(sentence)?.[0].toLowerCase() ?? subject,
+    ];
     const wanted = termsOf(value);
     const echoes = this.passages
-      .filter((passage) => passage.toLowerCase().includes(noun))
+      .filter((passage) => nouns.some((noun) => passage.toLowerCase().includes(noun)))
       .map((passage) => new Set(termsOf(passage)))
       .some((terms) => 2 * wanted.filter((term) => terms.has(term)).length > wanted.length);
     return echoes ? "it repeats a tool's output" : undefined;

@@ -1,9 +1,10 @@
 // Where one way of doing a job gave way to another. A new command alone proves nothing: the old one must have
 // stopped working, or someone must have said that it was given up.
-import { purposeOf } from '../learning/commands';
+import { exactForm, purposeOf } from '../learning/commands';
 import { portable, quote } from '../learning/examples';
 import { OUTAGE } from '../learning/failures';
 import { subtasksOfTask } from '../recall/subtasks';
+import { compareText } from '../text/collections';
 import { code } from '../text/phrases';
 import { textOf, type Stage } from '../text/shell';
 import { sessionCount } from '../tips/tip';
@@ -27,9 +28,11 @@ export interface Turn {
 }
 
 /** Errors that say that the command itself is gone, and not that this run went wrong. */
-const GONE =
+export const GONE =
   /command not found|: not found$|not recognized|missing script|(?:script|command|task|recipe)\b.{0,40}\b(?:not found|does not exist)|couldn't find a script|no rule to make target|(?:unknown|unrecognized|unexpected|invalid|no such|unsupported) (?:flag|option|argument|(?:sub)?command|task|url type|protocol)|is not a \S+ command|not defined: -|deprecated|no longer|(?:was|been|is) (?:removed|replaced|renamed|retired|disabled)|configured to use|\buse \S.{0,40} instead/i;
-const FOUND_A_FAULT = /\d+ (?:fail|error)|^(?:--- )?FAIL|assert|expected/i;
+/** A check that says one of these has run, and done its job. */
+const FOUND_A_FAULT =
+  /\b\d+ (?:fail|error)|^(?:--- FAIL|FAIL|\(fail\))|[Aa]ssert|\b[Ee]xpected\b|\berror TS\d|:\d+:\d+/;
 /** A replacement that comes later than this is as likely to be other work. */
 const CALLS_TO_A_REPLACEMENT = 10;
 /** Words of a command that say nothing of its job. */
@@ -52,18 +55,31 @@ function ownWords(way: Way, other: Way): string[] {
 export function successesOf(calls: PastCalls, way: Way, folder?: string): Use[] {
   return calls
     .successes(...way.name.split(' '))
-    .filter(({ stage }) => isWay(way, stage) && isPractice(stage) && (!folder || stage.folder === folder));
+    .filter(({ stage }) => (!folder || stage.folder === folder) && isWay(way, stage) && isPractice(stage));
 }
 
-/** Oldest first. */
-export function findTurns(calls: PastCalls, announcements: Announcement[]): Turn[] {
+/** Oldest first. `worked` has the latest success of each form: see `formsOf`. */
+export function findTurns(calls: PastCalls, announcements: Announcement[], worked: Record<string, string>): Turn[] {
   const failures = calls.all.flatMap((call) =>
-    call.failure && call.result === 'failed' ? culpritIn(calls, call) : [],
+    call.result === 'failed' && call.failure && !FOUND_A_FAULT.test(call.failure.error) ? culpritIn(calls, call) : [],
   );
-  const found = [
-    ...failures.flatMap((failed) => afterFailure(calls, failed, failures) ?? []),
-    ...announcements.flatMap((announcement) => afterAnnouncement(calls, announcement) ?? []),
-  ].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  const found = announcements.flatMap((announcement) => afterAnnouncement(calls, announcement) ?? []);
+  // Nearly every command that fails has worked since. It is looked into only if another turn led back to it.
+  const isSuspect = (use: Use): boolean =>
+    isGone(use)
+      ? Object.hasOwn(worked, use.stage.name) || purposeOf(use.stage) !== undefined
+      : (worked[exactForm(use.stage)] ?? use.call.time) < use.call.time;
+  const suspects = new Set(failures.filter(isSuspect));
+  const followUp = ({ to, time }: Turn): void =>
+    failures.filter(({ call, stage }) => call.time < time && isWay(to, stage)).forEach((use) => suspects.add(use));
+  found.forEach(followUp);
+  for (const suspect of suspects) {
+    const turn = afterFailure(calls, suspect, failures);
+    if (!turn) continue;
+    found.push(turn);
+    if (turn.before.length) followUp(turn);
+  }
+  found.sort((a, b) => compareText(a.time, b.time) || byTime(a.old.call, b.old.call));
 
   // Failing again with a way that has been given up is no second change.
   const turns = new Map<string, Turn>();
@@ -120,7 +136,7 @@ function afterFailure(calls: PastCalls, old: Use, failures: Use[]): Turn | undef
   };
   const takesOver = (): boolean =>
     purposeOf(stage) !== undefined &&
-    (call.failure?.mistake || (!FOUND_A_FAULT.test(error) && stage.args.join() === next.stage.args.join())) &&
+    (call.failure?.mistake || stage.args.join() === next.stage.args.join()) &&
     stage.program !== next.stage.program &&
     isNewHabit(successesOf(calls, to, stage.folder), call);
   if (!gone && !mentions(error, ownWords(to, from)) && !recurs() && !takesOver()) return undefined;

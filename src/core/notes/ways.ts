@@ -41,6 +41,7 @@ export function waysOf(old: Stage, next: Stage): [Way, Way] | undefined {
 }
 
 export function isWay({ name, needs, lacks }: Way, stage: Stage): boolean {
+  if (!name.startsWith(stage.program)) return false;
   const own = nameOfWay(stage);
   if (own !== name && !(name.includes(' ') && own.startsWith(`${name} `))) return false;
   const options = optionsOf(stage);

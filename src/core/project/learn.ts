@@ -30,7 +30,7 @@ import { ledgerPath, type Project } from './project';
 import { real } from './repository';
 import { addSaved, saveLessons, type Saved } from './saveLessons';
 import { recurringFailures, type RecurringFailure } from './sessions';
-import { keepUp, QUICK_BYTES } from './topics/compact';
+import { keepUp, QUICK_BYTES } from './topics/keepUp';
 import type { Superseded } from './topics/settle';
 import { saveTrail } from './trails';
 import { readUserSettings } from './userSettings';
@@ -130,7 +130,7 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     signal: options.signal,
     models: options.models,
     model: report.model?.error ? undefined : options.model,
-    changed: changed > 0,
+    news,
     maxBytes: options.unhurried ? Infinity : QUICK_BYTES,
   });
   if (superseded.length) report.superseded = superseded;

@@ -10,7 +10,7 @@ import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
 import type { Models } from './models';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
-import { keepUp } from './topics/compact';
+import { keepUp } from './topics/keepUp';
 
 export interface WatchEvents {
   /** After the first pass, and after each one that found something new, or a transcript gone. */
@@ -120,8 +120,7 @@ export class TranscriptWatcher {
       this.stamps = stamps;
       this.events.onLearnt(report);
       // After the report, so that new tips are shown before a long history's prose is read.
-      if (report.changed)
-        await keepUp(project, loadHistory(project), { ...options, changed: false, maxBytes: Infinity });
+      if (report.changed) await keepUp(project, loadHistory(project), { ...options, maxBytes: Infinity });
     }
     // A model can take minutes, and the rules must not wait for it. After a fault it is left alone for longer.
     if (!model || !models?.chat || this.modelRun || Date.now() < this.nextModelRun) return;

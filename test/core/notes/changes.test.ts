@@ -7,7 +7,8 @@ import { edits, fails, passes, says, story, storyIn, uses, wrongFlag } from '../
 
 async function topicsIn(...sessions) {
   const box = sandbox({ git: false });
-  await learn(box.project(), putAll(box, sessions), { asked: true });
+  const { files } = await learn(box.project(), putAll(box, sessions), { asked: true });
+  assert.equal(files, sessions.length);
   return (await compact(box.project())).topics;
 }
 
@@ -144,6 +145,16 @@ describe('changes of view', () => {
   });
 
   const wordings = [
+    [
+      'I consider latency the main risk to this project.',
+      'Latency is no longer the main risk; data quality is.',
+      "Staffing has overtaken data quality as the project's biggest concern.",
+    ],
+    [
+      'Conclusion: the main risk for this project is latency. Requests take 800 ms.',
+      "The profile shows that latency is fine. Latency isn't our main risk any more. It is data quality.",
+      'The pipeline is clean now. The main risk is staffing, since only one engineer knows it.',
+    ],
     [
       'Latency is the main risk for this project.',
       'Data quality, not latency, is our top risk.',

@@ -10,17 +10,16 @@ import { hashOf } from '../../text/hash';
 import { describeError, isExpected } from '../../text/problem';
 import { readArchive } from '../archive';
 import { changeStore, loadCatalog } from '../catalog';
-import { loadHistory, type History } from '../history';
+import { loadHistory } from '../history';
 import type { LearnOptions } from '../learn';
 import { copyLocal, ensureLocalFolder } from '../localTips';
 import { outdatedCheck } from '../outdated';
 import type { Project } from '../project';
-import { readSettings } from '../settings';
 import { findChanges, type Findings } from './findings';
 import { saveHeads, type Head } from './heads';
 import { clearNote, notePath, writeNote } from './noteFiles';
 import { localNotes, topicState } from './places';
-import { backlogOf, loadProse, readProse } from './prose';
+import { loadProse, readProse } from './prose';
 import { settle, type Superseded } from './settle';
 import { loadTopics, saveTopics, type Stored } from './stored';
 import { applyWording, unworded } from './wording';
@@ -63,7 +62,7 @@ export async function compact(project: Project, options: CompactOptions = {}): P
 }
 
 /** A model can take minutes, so it is asked with no lock held, and its words go on the topics as they are by then. */
-async function reword(
+export async function reword(
   project: Project,
   options: CompactOptions,
 ): Promise<Pick<Compaction, 'topics' | 'written' | 'faults'> | undefined> {
@@ -78,21 +77,8 @@ async function reword(
   });
 }
 
-/** This much prose is read in a few milliseconds. More is left to the background, or to whoever asks for a note. */
-export const QUICK_BYTES = 2_000_000;
-
-/** After learning. The tips are settled every time, and the notes are written once enough sessions have come in. */
-export async function keepUp(
-  project: Project,
-  history: History,
-  { changed, maxBytes, ...options }: CompactOptions & { changed: boolean; maxBytes: number },
-): Promise<Superseded[]> {
-  const { compactEvery } = readSettings(project);
-  const backlog = backlogOf(history, loadProse(project));
-  if (compactEvery && backlog.sessions >= compactEvery && backlog.bytes() <= maxBytes)
-    return (await compact(project, options)).superseded;
-  await reword(project, options);
-  if (!changed) return [];
+/** The part of a pass that needs no transcript, and writes no note. */
+export function settleNow(project: Project): Promise<Superseded[]> {
   return inTurn(project, async () => {
     const { findings } = await findChanges(project, loadHistory(project), loadProse(project));
     return settle(project, findings);

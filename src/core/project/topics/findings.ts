@@ -38,6 +38,7 @@ export async function findChanges(project: Project, history: History, prose: Pro
   const turns = findTurns(
     calls,
     remarks.flatMap(({ announcements }) => announcements).sort((a, b) => inOrder(a.evidence, b.evidence)),
+    history.worked,
   ).filter(({ from, to, old }) => from.name !== to.name || !relapses.has(old.call.evidence ?? ''));
   const { tips } = turns.length ? await loadCatalog(project) : { tips: [] };
   const practices = practicesOf(
