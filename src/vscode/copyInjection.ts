@@ -11,6 +11,7 @@ import type { Core } from './worker/client';
 type Item = vscode.QuickPickItem & { entry: Entry };
 
 const TITLE = 'Copy Injection Block';
+const FORM_NAMES: Partial<Record<Entry['form'], string>> = { note: 'topic note: ', always: 'always in this project: ' };
 const MAX_PROBLEMS = 5;
 const PAUSE_MS = 400;
 
@@ -111,8 +112,7 @@ class BlockPicker {
     this.unrefined = hasModels && !withModels && task.trim() && vscode.workspace.isTrusted ? task : undefined;
     if (this.unrefined) this.refinement = setTimeout(() => this.queue(() => this.search(task, true)), PAUSE_MS);
     if (notes[0]) mention(notes[0]);
-    const reason = ({ tip, form }: Entry): string =>
-      `${form === 'always' ? 'always in this project: ' : ''}${why[tip.id]}`;
+    const reason = ({ tip, form }: Entry): string => `${FORM_NAMES[form] ?? ''}${why[tip.id]}`;
     const items = [
       ...entries
         .toSorted((a, b) => Number(a.form === 'always') - Number(b.form === 'always'))
