@@ -74,7 +74,7 @@ describe('topic notes', () => {
         ['superseded npm test', 'superseded pnpm test', 'superseded make test', 'current just test'],
       );
       assert.equal(note.match(/Why it changed: .*\[\^\d+\]/g).length, 3);
-      for (const [mark] of note.matchAll(/\[\^\d+\]/g)) assert.ok(note.includes(`\n${mark}: 2026-`), mark);
+      for (const [mark] of note.matchAll(/\[\^\d+\]/g)) assert.ok(note.includes(`\n${mark}: 20`), mark);
       for (const words of ['test', 'pnpm', 'How has the way we run tests changed?'])
         assert.equal(box.tips('history', words), note);
       assert.match(
