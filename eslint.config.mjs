@@ -7,6 +7,7 @@ const LAYERS = [
   ['vscode', 'cli'],
   ['agents'],
   ['project'],
+  ['notes'],
   ['learning'],
   ['recall', 'foresight'],
   ['evidence'],

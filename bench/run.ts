@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [hooks] [editor]`. It needs the shared corpus beside this checkout.
+// `npm run bench [reading] [commands] [hooks] [topics] [editor]`. It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -8,6 +8,7 @@ import { benchCommands } from './commands';
 import { benchEditor } from './editor';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
+import { benchTopics } from './topics';
 
 function histories() {
   const folder = tempFolder();
@@ -28,6 +29,7 @@ async function main() {
       const history = histories();
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
     },
+    topics: benchTopics,
     editor: () => benchEditor(histories()),
   };
   const wanted = process.argv.slice(2);

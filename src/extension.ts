@@ -18,6 +18,8 @@ import { registerTimeline } from './vscode/sessions/timeline';
 import { registerTipActions } from './vscode/tips/actions';
 import { registerTipBrowser } from './vscode/tips/browser';
 import { registerNewTip } from './vscode/tips/newTip';
+import { registerTopicBrowser } from './vscode/topics/browser';
+import { registerTopicTimeline } from './vscode/topics/timeline';
 import { registerTranscriptWatcher } from './vscode/transcriptWatcher';
 import { registerUpkeep } from './vscode/upkeep';
 
@@ -37,6 +39,8 @@ export function activate(context: vscode.ExtensionContext): void {
   registerTranscriptWatcher(context, projects);
   registerSessionBrowser(context, projects);
   registerTimeline(context, projects);
+  registerTopicBrowser(context, projects);
+  registerTopicTimeline(context, projects);
   registerDiagnostics(context, projects);
   registerContrast(context, projects);
   registerUpkeep(context, projects);

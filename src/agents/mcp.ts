@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { findForAgent, proposeTip, reportOutcome } from '../core/project/agentRequests';
 import { unaskedModels, type Models } from '../core/project/models';
 import type { Project } from '../core/project/project';
+import { historyForAgent } from '../core/project/topics/answers';
 import { clean } from '../core/text/clean';
 import { oneLine } from '../core/text/phrases';
 import { VERDICTS } from '../core/tips/effectiveness';
@@ -14,6 +15,7 @@ const INSTRUCTIONS = [
   'Short tips on mistakes that coding agents have made in this project.',
   'Call find_tips before you start a task, and again with the error when a command fails.',
   'Call report_outcome once you have acted on a tip.',
+  'Call topic_history only to learn how a practice or a view here has changed, and why.',
   'Call propose_tip only for a lesson whose cause will outlast this session.',
 ].join(' ');
 
@@ -65,6 +67,15 @@ export async function serveMcp(project: Project): Promise<void> {
       annotations: writes,
     },
     (draft) => text(proposeTip(project, agent(), draft, models())),
+  );
+  server.registerTool(
+    'topic_history',
+    {
+      description: 'Show how the position on a topic has changed, with dates and causes. Only the current one holds.',
+      inputSchema: { topic: described('A topic, such as "run tests", or a question about one') },
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+    ({ topic }) => text(historyForAgent(project, topic)),
   );
   await server.connect(new StdioServerTransport());
 }

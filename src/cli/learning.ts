@@ -87,6 +87,7 @@ export function summaryLines(project: Project, report: LearnReport, tips: string
   return [
     `${describeRead(report)} ${describeLearnt(report)}`.trim(),
     ...tips,
+    ...(report.superseded ?? []).map(({ id, because }) => `  × ${id} is out of use: ${because}.`),
     ...skipped.map(({ content, reason }) => `  - ${content} (left out: ${reason})`),
     ...misleading.map(({ path, line, message }) => `${shortPath(path)}:${line}: ${message}`),
     ...(first && (noTips || report.sessions > 1)

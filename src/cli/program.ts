@@ -1,6 +1,7 @@
 // Every command and its flags. The code of a command is loaded only when it runs.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { addTopics } from './topicCommands';
 
 type Run = (...args: never[]) => Promise<void> | void;
 
@@ -20,6 +21,7 @@ export function buildProgram(): Command {
     );
   addLearning(program.commandsGroup('Learn:'));
   addRecall(program.commandsGroup('Recall:'));
+  addTopics(program.commandsGroup('Topics:'), action);
   addDelivery(program.commandsGroup('Deliver to agents:'));
   addCuration(program.commandsGroup('Look after tips:'));
   addUpkeep(program.commandsGroup('Look after the store:'));

@@ -12,6 +12,9 @@ export type LedgerEvent =
   | { type: 'strengthened'; fingerprint: string; evidence: Evidence[] }
   /** What the tip calls a mistake was seen to work on `date`. */
   | { type: 'contradicted'; fingerprint: string; date: string }
+  | ({ type: 'superseded'; fingerprint: string } & Supersession)
+  /** More evidence has taken back a supersession, or the grounds for a tip, which may be learnt again. */
+  | { type: 'reinstated' | 'unlearnt'; fingerprint: string }
   | { type: 'approved'; fingerprint: string; wording: string }
   /** An agent's own word on a tip that it was given. */
   | { type: 'reported'; fingerprint: string; agent: string; verdict: Verdict; at?: string }
@@ -29,11 +32,19 @@ export interface Merge {
   wording: string;
 }
 
+/** The evidence turned on `date`. `by` is the fingerprint of the tip that came next. */
+export interface Supersession {
+  by: string;
+  date: string;
+  because: string;
+}
+
 export interface Lesson {
   used: Set<string>;
   wording?: string;
   evidence: Evidence[];
   contradiction?: { date: string; overruled: boolean };
+  supersession?: Supersession & { overruled?: boolean };
   dismissed: boolean;
   reported?: Effectiveness;
 }
@@ -83,7 +94,17 @@ function apply(ledger: Ledger, event: LedgerEvent): void {
     case 'contradicted':
       lesson.contradiction = { date: event.date, overruled: false };
       break;
+    case 'superseded':
+      lesson.supersession = { by: event.by, date: event.date, because: event.because };
+      break;
+    case 'reinstated':
+      lesson.supersession = undefined;
+      break;
+    case 'unlearnt':
+      lesson.used.clear();
+      break;
     case 'approved':
+      if (lesson.supersession) lesson.supersession.overruled = true;
       ledger.approved.add(event.wording);
       if (lesson.contradiction) lesson.contradiction.overruled = true;
       break;

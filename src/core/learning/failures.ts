@@ -14,7 +14,7 @@ export type Cause =
   | 'code' // the check did its job
   | 'other';
 
-const OUTAGE =
+export const OUTAGE =
   /timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|could not resolve host|temporar(?:y|ily)|rate limit|\b(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|service unavailable|bad gateway|connection reset|network is unreachable|try again later|\bpending\b|killed|index\.lock|could not lock/i;
 const PATH =
   /no such file|does not exist|cannot find (?:the )?(?:path|file)|ENOENT|did not match any|FileNotFoundError|not a directory|is a directory|can't (?:read|open)|cannot (?:access|stat|open)/i;

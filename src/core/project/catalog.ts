@@ -88,7 +88,7 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
   for (const listed of lessons.values()) {
     const { status, fingerprint } = listed.summary;
     if (status === 'retired') catalog.retired.add(fingerprint);
-    else if (!ledger.lessons.get(fingerprint)?.dismissed) catalog.tips.push(withLedger(listed, ledger));
+    else if (!ledger.lessons.get(fingerprint)?.dismissed) catalog.tips.push(withLedger(listed, ledger, lessons));
   }
   return catalog;
 }
@@ -115,7 +115,7 @@ function withDistinctIds(files: TipFile[], faults: FileFault[]): Iterable<Usable
   return byId.values();
 }
 
-function withLedger(listed: Listed, ledger: Ledger): Listed {
+function withLedger(listed: Listed, ledger: Ledger, all: Map<string, Listed>): Listed {
   const { fingerprint, risk, status } = listed.summary;
   const lesson = ledger.lessons.get(fingerprint);
   if (listed.files.length > 1 || lesson?.evidence.length) {
@@ -127,6 +127,18 @@ function withLedger(listed: Listed, ledger: Ledger): Listed {
   }
   if (lesson?.reported)
     listed.overlay({ effectiveness: sumEffectiveness([listed.tip.effectiveness, lesson.reported]) });
+  const turn = lesson?.supersession;
+  if (turn && !turn.overruled && status !== 'superseded') {
+    // Whoever wrote a tip after the turn may know more than the sessions show.
+    const isNewer = !listed.tip.evidence.length && (listed.tip.created ?? '') > turn.date;
+    const superseded_by = all.get(turn.by)?.summary.id;
+    listed.overlay(
+      isNewer
+        ? { status: 'held', held_because: turn.because }
+        : { status: 'superseded', superseded_by, held_because: turn.because },
+    );
+    return listed;
+  }
   if (status !== 'active') return listed;
   const contradiction = lesson?.contradiction;
   // A file can come with a clone and say `active`, so a risky tip needs this user's own approval of these words.

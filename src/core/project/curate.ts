@@ -33,8 +33,9 @@ export function giveFeedback(project: Project, id: string, verdict: Verdict): Pr
 
 /** The approval is of these words, by this user. An edit to a risky tip needs another. */
 export function approveTip(project: Project, id: string): Promise<Tip> {
-  return changeTip(project, id, async ({ tip, path }, now) => {
-    if (tip.status === 'superseded') throw new Problem(`${tip.id} has been superseded, so it can't be approved.`);
+  return changeTip(project, id, async ({ tip, path, files }, now) => {
+    if (files[0].summary.status === 'superseded')
+      throw new Problem(`${tip.id} has been superseded, so it can't be approved.`);
     appendToLedger(
       ledgerPath(project),
       [{ type: 'approved', fingerprint: tip.fingerprint, wording: wordingHash(tip) }],
@@ -50,9 +51,10 @@ export function approveTip(project: Project, id: string): Promise<Tip> {
 /** Moves a tip where git tracks it, with all that the background has learnt about it. Gives its path. */
 export function shareTip(project: Project, id: string): Promise<string> {
   return changeTip(project, id, async ({ tip, path, shared }) => {
-    await changeTipFile(path, ({ evidence }) =>
-      tip.evidence.length ? { evidence: mergeEvidence(evidence, tip.evidence) } : {},
-    );
+    await changeTipFile(path, ({ evidence }) => ({
+      ...(tip.evidence.length > 0 && { evidence: mergeEvidence(evidence, tip.evidence) }),
+      ...(tip.status === 'superseded' && { status: tip.status, superseded_by: tip.superseded_by }),
+    }));
     return shared ? path : moveTipFile(path, project.store);
   });
 }

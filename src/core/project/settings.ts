@@ -10,6 +10,8 @@ export interface Settings {
   learnInBackground: boolean;
   /** The most tokens that hooks give one session, besides its briefings. */
   sessionTokens: number;
+  /** Topic notes are written after this many new sessions. With 0, only when asked for. */
+  compactEvery: number;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -21,6 +23,7 @@ const DEFAULT_SETTINGS: Settings = {
   ],
   learnInBackground: true,
   sessionTokens: 1500,
+  compactEvery: 3,
 };
 
 const SETTINGS_VERSION = 1;

@@ -9,7 +9,14 @@ const SETTLE_MS = 60;
 export function watchStore(project: Project, onChange: () => void): () => void {
   const { store, local, state, checkout } = project;
   const instructions = [...INSTRUCTION_FILES, ...INSTRUCTION_FOLDERS].map((name) => join(checkout.top, name));
-  const whole = [store, local, dirname(local), state, ...INSTRUCTION_FOLDERS.map((name) => join(checkout.top, name))];
+  const whole = [
+    store,
+    local,
+    dirname(local),
+    state,
+    join(local, 'notes'),
+    ...INSTRUCTION_FOLDERS.map((name) => join(checkout.top, name)),
+  ];
   // A parent is watched only for the making of one of ours.
   const folders = [...whole, ...[...whole, ...instructions].map((path) => dirname(path))];
   let pending: NodeJS.Timeout | undefined;

@@ -21,10 +21,12 @@ function isRealFolder(folder: string): boolean {
   return lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
-export function listTipFiles(folder: string): string[] {
+export const listTipFiles = (folder: string): string[] => listFiles(folder, TIP_FILE);
+
+export function listFiles(folder: string, named: RegExp): string[] {
   if (!isRealFolder(folder)) return [];
   return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && TIP_FILE.test(entry.name))
+    .filter((entry) => entry.isFile() && named.test(entry.name))
     .map(({ name }) => name)
     .sort()
     .map((name) => folder + sep + name);

@@ -51,7 +51,7 @@ export const OWN_HEADING = 'Relevant Learnings from Past Executions';
 export const BLOCK_START = '<!-- trajectory-tips:start -->';
 export const BLOCK_END = '<!-- trajectory-tips:end -->';
 const OWN_BLOCK = new RegExp(
-  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Always in this project|For this task|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
+  `#{0,6} ?${OWN_HEADING}(?:\\r?\\n(?:(?:Topic notes|Always in this project|For this task|Apply when|Steps|Avoid|Domain|Similarity):.*|\\[PRIORITY: .*\\r?\\n.*|(?:-|\\d+\\.|###|⚠️| ) .*|(?=\\r?\\n)))*`,
   'g',
 );
 

@@ -6,7 +6,7 @@ import type { DocumentReader, LineReader, PatchReader, Reader, RecordReader, Rep
 import { READERS } from './readers';
 import { recordsOn } from './records';
 import type { Session, SessionHeader } from './session';
-import { SessionLog, type LogState, type WantsText } from './sessionLog';
+import { SessionLog, type LogState, type Overhear, type WantsText } from './sessionLog';
 import { sessionNamer } from './sessionId';
 import { decoder, readLines, withSource, type Input, type Source } from './source';
 
@@ -24,6 +24,7 @@ export interface ReadOptions {
   cursor?: Cursor;
   /** Cleaning text is a good part of the work, and can be spared for messages that won't be looked at. */
   wantsText?: WantsText;
+  overhear?: Overhear;
   /** Runs before the first line, with whether the cursor could be used, and a way to name the session on the way. */
   onStart?(resumed: boolean, idOf: (header: SessionHeader) => string): void;
   /** Runs after each finished line. It may consume the oldest steps and drop them from the log. */
@@ -50,7 +51,7 @@ export function readTranscript(input: Input, options: ReadOptions): Promise<{ se
     const resumed = await resume(source, options);
     const found = resumed ?? (await open(source, options));
     const from = resumed && options.cursor;
-    const log = new SessionLog(from?.state ?? emptyState(found.reader), options.wantsText);
+    const log = new SessionLog(from?.state ?? emptyState(found.reader), options.wantsText, options.overhear);
     const idOf = sessionNamer(source, found.reader);
     options.onStart?.(Boolean(resumed), idOf);
     let cursor: Cursor | undefined;

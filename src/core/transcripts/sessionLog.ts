@@ -60,6 +60,9 @@ export interface LogState {
 
 export type WantsText = (type: Message['type'], header: SessionHeader) => boolean;
 
+/** Is given a message, or a call's output, whole and uncleaned. It must `clean` whatever it keeps. */
+export type Overhear = (step: Step, text: string) => void;
+
 /** What a reader writes to. All text passes through here, so this is the one place where secrets are removed. */
 export class SessionLog {
   private readonly calls = new Map<string, Call>();
@@ -70,6 +73,7 @@ export class SessionLog {
   constructor(
     readonly state: LogState,
     private readonly wantsText: WantsText = () => true,
+    private readonly overhear?: Overhear,
   ) {
     for (const step of state.steps) if (isCall(step) && step.id) this.calls.set(step.id, step);
   }
@@ -118,6 +122,7 @@ export class SessionLog {
     const text = this.wantsText(type, this.state.header) ? clean(whole, KEPT[type]) : '';
     if (type === 'prompt') this.state.header.task ??= oneLine(text, KEPT.argument);
     this.state.steps.push({ type, text, ...this.place() });
+    this.overhear?.(this.state.steps.at(-1) as Step, whole);
     this.state.lastSaid = mark;
   }
 
@@ -175,6 +180,7 @@ export class SessionLog {
   result(target: Call | string | undefined, result: Result): void {
     const call = typeof target === 'string' ? this.findCall(target) : target;
     if (!call) return;
+    this.overhear?.(call, result.output);
     call.size += call.output || call.outcome.kind === 'succeeded' ? 0 : result.output.length;
     call.reportedError = Boolean(result.isError || result.exitCode);
     // Most bytes are files that were read and edits echoed back. Nothing looks at those again.

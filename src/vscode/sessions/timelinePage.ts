@@ -28,8 +28,8 @@ pre { margin: 0.3em 0; padding: 0.5em; max-height: 12em; overflow: auto; backgro
 .fix { border-left-color: var(--vscode-charts-green); }
 .links { display: block; }`;
 
-const text = (raw: string): string => raw.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-const prose = (raw: string): string => text(raw).replace(/`([^`\n]+)`/g, '<code>$1</code>');
+export const text = (raw: string): string => raw.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+export const prose = (raw: string): string => text(raw).replace(/`([^`\n]+)`/g, '<code>$1</code>');
 const link = (index: number): string => `<a href="#step-${index}">step ${index}</a>`;
 
 /** `path` is the transcript's file, where there is one. */

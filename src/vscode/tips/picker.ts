@@ -7,14 +7,21 @@ import type { TipNode } from './tree';
 
 const SHOWN = 50;
 
+/** A row that is no tip, and stands above them. */
+export type Lead = vscode.QuickPickItem & { onPick(): unknown };
+
 /** Searches the tips of every project as the user types. Throws a CancellationError if none is picked. */
 export async function pickTip(
   projects: Projects,
   title: string,
-  { value = '', only }: { value?: string; only?: (row: TipRow) => boolean } = {},
+  {
+    value = '',
+    only,
+    leads,
+  }: { value?: string; only?: (row: TipRow) => boolean; leads?: (text: string) => Promise<Lead[]> } = {},
 ): Promise<TipNode> {
   const all = await projects.loaded();
-  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { node: TipNode }>();
+  const picker = vscode.window.createQuickPick<Lead | (vscode.QuickPickItem & { node: TipNode })>();
   Object.assign(picker, { title, value, placeholder: 'A task, a command or an error' });
 
   const search = async (text: string): Promise<void> => {
@@ -27,8 +34,9 @@ export async function pickTip(
           .map((row): TipNode => ({ kind: 'tip', open, row }));
       }),
     );
+    const above = (await leads?.(text)) ?? [];
     if (text !== picker.value) return;
-    picker.items = found.flat().map((node) => ({
+    const items = found.flat().map((node) => ({
       node,
       label: withoutIcons(node.row.label),
       detail: withoutIcons(
@@ -37,6 +45,7 @@ export async function pickTip(
       iconPath: iconOf(node.row),
       alwaysShow: true,
     }));
+    picker.items = [...above, ...items];
     picker.title = picker.items.length ? title : `${title}: no tip ${text ? 'matches' : 'to choose from'}`;
   };
 
@@ -46,7 +55,12 @@ export async function pickTip(
   picker.show();
   try {
     return await new Promise((resolve, reject) => {
-      picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].node));
+      picker.onDidAccept(() => {
+        const [item] = picker.selectedItems;
+        if (item && 'node' in item) return resolve(item.node);
+        if (item) picker.hide();
+        item?.onPick();
+      });
       picker.onDidHide(() => reject(new vscode.CancellationError()));
     });
   } finally {

@@ -26,11 +26,13 @@ import { agentMethods } from './agentMethods';
 import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
 import { learningMethods } from './learningMethods';
 import type { Job, Progress } from './protocol';
+import { topicMethods } from './topicMethods';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails } from './views';
 
 export const methods = {
   ...learningMethods,
   ...agentMethods,
+  ...topicMethods,
   ...{ openProject, writeSettings, overview, browse, tipDetails, sessionsOverview, locateEvidence, measureBlock },
   ...{ addTip, draftFromFailure, giveFeedback, approveTip, shareTip, dismissTip, restoreTip, readArchive },
   ...{ applyConsolidation, undoConsolidation, seed },
