@@ -1,4 +1,5 @@
-// `npm run bench [reading] [commands] [hooks] [teams] [editor] [experiment]`. It needs the shared corpus beside this checkout.
+// `npm run bench [reading] [commands] [hooks] [teams] [topics] [editor] [experiment]`.
+// It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -10,6 +11,7 @@ import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
 import { benchTeams } from './teams';
+import { benchTopics } from './topics';
 
 function histories() {
   const folder = tempFolder();
@@ -31,6 +33,7 @@ async function main() {
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
     },
     teams: benchTeams,
+    topics: benchTopics,
     editor: () => benchEditor(histories()),
     experiment: benchExperiment,
   };

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { addTeamCommands } from './teamCommands';
+import { addTopics } from './topicCommands';
 
 type Run = (...args: never[]) => Promise<void> | void;
 
@@ -21,6 +22,7 @@ export function buildProgram(): Command {
     );
   addLearning(program.commandsGroup('Learn:'));
   addRecall(program.commandsGroup('Recall:'));
+  addTopics(program.commandsGroup('Topics:'), action);
   addDelivery(program.commandsGroup('Deliver to agents:'));
   addForesight(program.commandsGroup('Look ahead:'));
   addEffect(program.commandsGroup('See what works:'));

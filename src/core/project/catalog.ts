@@ -108,7 +108,7 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
     const { status, fingerprint } = listed.summary;
     if (status === 'retired') catalog.retired.add(fingerprint);
     else if (!ledger.lessons.get(fingerprint)?.dismissed)
-      catalog.tips.push(withLedger(listed, ledger, observed.get(fingerprint)));
+      catalog.tips.push(withLedger(listed, ledger, lessons, observed.get(fingerprint)));
   }
   return catalog;
 }
@@ -144,7 +144,7 @@ function withStanding({ effectiveness: people }: Tip, lesson?: Lesson, observed?
   };
 }
 
-function withLedger(listed: Listed, ledger: Ledger, observed?: Observed): Listed {
+function withLedger(listed: Listed, ledger: Ledger, all: Map<string, Listed>, observed?: Observed): Listed {
   const { fingerprint, risk, status } = listed.summary;
   const lesson = ledger.lessons.get(fingerprint);
   if (listed.files.length > 1 || lesson?.evidence.length) {
@@ -156,6 +156,18 @@ function withLedger(listed: Listed, ledger: Ledger, observed?: Observed): Listed
   }
   if (lesson?.reported ?? lesson?.approved ?? observed) listed.overlay(withStanding(listed.tip, lesson, observed));
   if (listed.summary.guard && !ledger.approved.has(guardHash(listed.tip))) listed.overlay({ guard: false });
+  const turn = lesson?.supersession;
+  if (turn && !turn.overruled && status !== 'superseded') {
+    // Whoever wrote a tip after the turn may know more than the sessions show.
+    const isNewer = !listed.tip.evidence.length && (listed.tip.created ?? '') > turn.date;
+    const superseded_by = all.get(turn.by)?.summary.id;
+    listed.overlay(
+      isNewer
+        ? { status: 'held', held_because: turn.because }
+        : { status: 'superseded', superseded_by, held_because: turn.because },
+    );
+    return listed;
+  }
   if (status !== 'active') return listed;
   const contradiction = lesson?.contradiction;
   // A file can come with a clone and say `active`, so a risky tip needs this user's own approval of these words.

@@ -12,6 +12,8 @@ export interface Settings {
   sessionTokens: number;
   /** Whether hooks randomise how tips are delivered. Only the user turns it on. */
   experiments: boolean;
+  /** Topic notes are written after this many new sessions. With 0, only when asked for. */
+  compactEvery: number;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -24,6 +26,7 @@ const DEFAULT_SETTINGS: Settings = {
   learnInBackground: true,
   sessionTokens: 1500,
   experiments: false,
+  compactEvery: 3,
 };
 
 const SETTINGS_VERSION = 1;

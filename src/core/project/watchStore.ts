@@ -15,6 +15,7 @@ export function watchStore(project: Project, onChange: () => void): () => void {
     project.personal,
     dirname(local),
     state,
+    join(local, 'notes'),
     ...INSTRUCTION_FOLDERS.map((name) => join(checkout.top, name)),
   ];
   // A parent is watched only for the making of one of ours.

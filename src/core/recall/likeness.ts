@@ -29,7 +29,7 @@ function isNegative({ content }: Profile): boolean {
 }
 
 /** Flags, paths, numbers and commands. One differing character there makes another lesson. */
-function particularsOf({ content }: Profile): string[] {
+export function particularsOf({ content }: Profile): string[] {
   return [
     ...[...content.matchAll(/`([^`]+)`/g)].flatMap(([, span = '']) => span.split(/\s+/)),
     ...(content.match(/(?<![\w`-])(?:--?[A-Za-z][\w-]*|[\w.-]+\/[\w./-]*\w|\d[\d.]*\d|\d)/g) ?? []),

@@ -1,7 +1,8 @@
-// A session as a page with no scripts. Every piece of transcript text goes through `text` or `prose`.
+// A session as a page with no scripts. Every piece of transcript text goes through `escapeHtml` or `proseHtml`.
 import type { Analysis } from '../../core/learning/analysis/analyze';
 import { OUTCOME_NAMES } from '../../core/project/describe';
 import { describeSteps, describeThoughts, describeTotals } from '../../core/project/describeAnalysis';
+import { escapeHtml, inertPage, proseHtml } from '../../core/text/html';
 import { capitalise, count, oneLine } from '../../core/text/phrases';
 
 type Step = Analysis['raw_steps'][number];
@@ -28,8 +29,6 @@ pre { margin: 0.3em 0; padding: 0.5em; max-height: 12em; overflow: auto; backgro
 .fix { border-left-color: var(--vscode-charts-green); }
 .links { display: block; }`;
 
-const text = (raw: string): string => raw.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-const prose = (raw: string): string => text(raw).replace(/`([^`\n]+)`/g, '<code>$1</code>');
 const link = (index: number): string => `<a href="#step-${index}">step ${index}</a>`;
 
 /** `path` is the transcript's file, where there is one. */
@@ -37,20 +36,18 @@ export function timelinePage(analysis: Analysis, path: string | undefined, nonce
   const { task, agent, date, outcome, failure_chains, efficiency_issues, thought_classification } = analysis;
   const list = (title: string, items: string[]): string =>
     items.length ? `<h2>${title}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : '';
-  return `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
-<title>Session</title><style nonce="${nonce}">${STYLE}</style></head><body>
-<h1>${text(oneLine(task ?? 'Session', 140))}</h1>
-<p><strong>${capitalise(OUTCOME_NAMES[outcome])}</strong> · ${text([agent, date?.slice(0, 16).replace('T', ' ').concat(' UTC')].filter(Boolean).join(' · '))}<br>
+  const body = `<h1>${escapeHtml(oneLine(task ?? 'Session', 140))}</h1>
+<p><strong>${capitalise(OUTCOME_NAMES[outcome])}</strong> · ${escapeHtml([agent, date?.slice(0, 16).replace('T', ' ').concat(' UTC')].filter(Boolean).join(' · '))}<br>
 ${describeTotals(analysis)}${thought_classification.length ? `<br><span class="quiet">Thoughts: ${describeThoughts(analysis)}</span>` : ''}</p>
 ${list('Failures and their fixes', failure_chains.map(chainItem))}
 ${list(
   'Waste',
   efficiency_issues.map(
-    ({ issue, better_approach }) => `${text(issue)}. <span class="quiet">${text(better_approach)}.</span>`,
+    ({ issue, better_approach }) => `${escapeHtml(issue)}. <span class="quiet">${escapeHtml(better_approach)}.</span>`,
   ),
 )}
-<h2>Timeline</h2>${timeline(analysis, path !== undefined)}</body></html>`;
+<h2>Timeline</h2>${timeline(analysis, path !== undefined)}`;
+  return inertPage('Session', STYLE, body, nonce);
 }
 
 function chainItem({
@@ -64,9 +61,11 @@ function chainItem({
   recovery_step,
   recovery_method,
 }: Chain): string {
-  const cause = `${prose(root_cause)}${root_cause_step === symptom_step ? '' : ` It goes back to ${link(root_cause_step)}.`}`;
-  const fix = recovery_step ? `Fixed at ${link(recovery_step)}. ${prose(recovery_method ?? '')}` : 'No fix was seen.';
-  return `Failed at ${[symptom_step, ...repeated_at].map(link).join(', ')}: <code>${text(symptom)}</code><br>${proximate_cause ? `Led to by ${link(proximate_cause_step)}: ${prose(proximate_cause)}<br>` : ''}${cause}<br>${fix}`;
+  const cause = `${proseHtml(root_cause)}${root_cause_step === symptom_step ? '' : ` It goes back to ${link(root_cause_step)}.`}`;
+  const fix = recovery_step
+    ? `Fixed at ${link(recovery_step)}. ${proseHtml(recovery_method ?? '')}`
+    : 'No fix was seen.';
+  return `Failed at ${[symptom_step, ...repeated_at].map(link).join(', ')}: <code>${escapeHtml(symptom)}</code><br>${proximate_cause ? `Led to by ${link(proximate_cause_step)}: ${proseHtml(proximate_cause)}<br>` : ''}${cause}<br>${fix}`;
 }
 
 function timeline(
@@ -102,9 +101,9 @@ function timeline(
       ? `<a href="command:trajectoryTips.revealLine?${line}" title="Open line ${line} of the transcript">${index}</a>`
       : index;
     const body = outcome
-      ? `<code class="call">${text(oneLine(content, 400))}</code>${output ? `<pre tabindex="0">${text(output)}</pre>` : ''}`
-      : prose(type === 'prompt' ? content : oneLine(content, 400));
-    return `${phase ? `<h3>${text(capitalise(phase.phase))} <span class="quiet">${describeSteps(phase.steps)}</span></h3>` : ''}
+      ? `<code class="call">${escapeHtml(oneLine(content, 400))}</code>${output ? `<pre tabindex="0">${escapeHtml(output)}</pre>` : ''}`
+      : proseHtml(type === 'prompt' ? content : oneLine(content, 400));
+    return `${phase ? `<h3>${escapeHtml(capitalise(phase.phase))} <span class="quiet">${describeSteps(phase.steps)}</span></h3>` : ''}
 <div class="step ${kind}" id="step-${index}"><span class="number">${number}</span><span class="kind">${kind}</span><div class="body">${body}${links.has(index) ? `<span class="links">${links.get(index)?.join(' · ')}</span>` : ''}</div></div>`;
   };
   const left = raw_steps.length - steps.length;

@@ -29,11 +29,13 @@ import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
 import { progressOf, type Job, type Progress } from './protocol';
 import { teamMethods } from './teamMethods';
+import { topicMethods } from './topicMethods';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails, tipsAbout } from './views';
 
 export const methods = {
   ...learningMethods,
   ...agentMethods,
+  ...topicMethods,
   ...teamMethods,
   ...foresightMethods,
   ...effectMethods,

@@ -1,6 +1,7 @@
 // Tips that say the opposite: each is scoped to where it holds, or the evidence decides, or a person must.
 import { codeSpans } from '../../learning/model/grounding';
-import { likelyPairs, profileOf } from '../../recall/likeness';
+import { profileOf } from '../../recall/likeness';
+import { likelyPairs } from '../../recall/pairs';
 import { groupBy } from '../../text/collections';
 import { listOf } from '../../text/phrases';
 import { riskOf } from '../../tips/risk';
@@ -8,7 +9,7 @@ import { AXES, SPELLINGS } from '../../tips/scope';
 import { tallyOf } from '../../tips/tallies';
 import { sessionCount } from '../../tips/tip';
 import { claimOf, withoutPlaces, type Claim } from './claims';
-import { sayOpposite } from './kinship';
+import { OPPOSED_WORDS, sayOpposite } from './kinship';
 import { nameList, namesOf, wordedAt, type TeamTip } from './teamTip';
 
 /** One session can be an accident. */
@@ -65,7 +66,7 @@ function* swappedCommands(tips: TeamTip[]): Generator<[number, number]> {
 function opposedPairs(tips: TeamTip[]): [TeamTip, TeamTip][] {
   const profiles = tips.map(({ content }) => profileOf({ content: withoutPlaces(content) }));
   const pairs = [...swappedCommands(tips)];
-  for (const [i, j] of likelyPairs(profiles)) {
+  for (const [i, j] of likelyPairs(profiles, OPPOSED_WORDS)) {
     if (sayOpposite(profiles[i]!, profiles[j]!)) pairs.push([i, j]);
   }
   return pairs.map(([i, j]) => [tips[i]!, tips[j]!]);

@@ -1,10 +1,11 @@
 // Any number of stores' tips become one tip for each lesson. It reads and writes nothing.
-import { likelyPairs, profileOf } from '../../recall/likeness';
+import { profileOf } from '../../recall/likeness';
+import { likelyPairs } from '../../recall/pairs';
 import { compareText, groupBy } from '../../text/collections';
 import { claimOf } from './claims';
 import { settle, unsettled } from './contradictions';
 import { joinCopies } from './join';
-import { saySame } from './kinship';
+import { SAME_WORDS, saySame } from './kinship';
 import { canonical, namesOf, wordingsOf, type TeamTip } from './teamTip';
 
 export interface Lesson<Copy> {
@@ -41,7 +42,10 @@ function* sayingTheSame(tips: TeamTip[]): Generator<[number, number]> {
   );
   const link = (i: number, j: number): [number, number] => [wordings[i]!.position, wordings[j]!.position];
   for (const [i, j] of sharingAKey(wordings.map(({ profile, place }) => [place + profile.key]))) yield link(i, j);
-  for (const [i, j] of likelyPairs(wordings.map(({ profile }) => profile))) {
+  for (const [i, j] of likelyPairs(
+    wordings.map(({ profile }) => profile),
+    SAME_WORDS,
+  )) {
     const [a, b] = [wordings[i]!, wordings[j]!];
     if (a.place === b.place && saySame(a.profile, b.profile)) yield link(i, j);
   }
