@@ -2,6 +2,10 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
 
+const COMMANDS = 'src/cli/commands';
+/** Node reads a whole file before it runs any of it, so the commands that scripts call often get a small bundle each. */
+const QUICK = ['query', 'inject', 'list', 'feedback', 'check'];
+
 const ENTRIES = {
   extension: 'src/extension.ts',
   worker: 'src/vscode/worker/main.ts',
@@ -11,10 +15,8 @@ const ENTRIES = {
   'hook-main': 'src/agents/hooks/main.ts',
   'hook-task': 'src/core/project/delivery/chooseForTask.ts',
   chores: 'src/agents/hooks/chores.ts',
-  // Node parses a whole file before it runs any of it, so each command is a bundle of only what it needs.
-  ...Object.fromEntries(
-    readdirSync('src/cli/commands').map((file) => [`cli-${file.replace('.ts', '')}`, `src/cli/commands/${file}`]),
-  ),
+  ...Object.fromEntries(QUICK.map((name) => [`cli-${name}`, `${COMMANDS}/${name}.ts`])),
+  'cli-others': 'other-commands',
 };
 
 /** Large libraries get files of their own. The bundles share them, and a command that needs none parses none. */
@@ -50,9 +52,22 @@ const common = {
 const useOtherBundles = {
   name: 'use-other-bundles',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/commands\/\w+$/ }, ({ path }) => ({
-      path: `./cli-${path.split('/').at(-1)}.js`,
-      external: true,
+    bundler.onResolve({ filter: /^\.\/commands\/\w+$/ }, ({ path }) => {
+      const name = path.split('/').at(-1);
+      return QUICK.includes(name) ? { path: `./cli-${name}.js`, external: true } : { path: name, namespace: 'command' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => ({
+      contents: `export const { run } = require('./cli-others.js').${path}();`,
+    }));
+    bundler.onResolve({ filter: /^\.\/cli-others\.js$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /other-commands$/ }, () => ({ path: 'all', namespace: 'others' }));
+    bundler.onLoad({ filter: /./, namespace: 'others' }, () => ({
+      resolveDir: COMMANDS,
+      contents: readdirSync(COMMANDS)
+        .map((file) => file.replace('.ts', ''))
+        .filter((name) => !QUICK.includes(name))
+        .map((name) => `exports.${name} = () => require('./${name}');`)
+        .join('\n'),
     }));
     bundler.onResolve({ filter: /^\.\/chooseForTask$/ }, ({ kind }) =>
       kind === 'dynamic-import' ? { path: './hook-task.js', external: true } : undefined,

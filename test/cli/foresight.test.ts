@@ -84,7 +84,7 @@ describe('looking ahead', () => {
     ];
     const walk = (box) => {
       const session = agentSession(box);
-      return errors.map((error) => /same errors as one on 2026/.test(session.fails(...error)));
+      return errors.map((error) => /same errors as one on \d{4}-/.test(session.fails(...error)));
     };
     const stumbles = () => errors.map((error) => fails(...error));
     assert.deepEqual(walk(withHistory([story(...stumbles())])), [false, true]);
@@ -199,10 +199,10 @@ describe('looking ahead', () => {
 
     it('adopts a prompt that wins on unseen sessions, and a hook then uses it with no model', async () => {
       // Habits changed: counting can't know what now leads to the mistake, and this model does.
+      const earlier = mixedDays(21);
       const later = Array.from({ length: 9 }, () =>
         story(...Array(20).fill(passes('ls')), ...Array(10).fill(passes('npm test')), ...wrongFlag()),
       );
-      const earlier = mixedDays(21).map((day) => day.replaceAll('"2026-', '"2025-'));
       const { box, stdout } = await trained([...earlier, ...later], ['npm test'], [], '2');
       assert.match(stdout, /The evolved prompt was adopted/);
       assert.ok(box.json('replay').trials.at(-1).weight > 0);

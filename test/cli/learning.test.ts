@@ -138,7 +138,7 @@ describe('tips extract and import', () => {
     box.tips('import', box.put('a.jsonl', start));
     box.tips('import', box.put('a.jsonl', start + session.more(passes('dbmate status --timing'))));
     const [tip] = box.json('list');
-    assert.match(`${tip.status}: ${tip.held_because}`, /^held: what it warns of worked on 2026-/);
+    assert.match(`${tip.status}: ${tip.held_because}`, /^held: what it warns of worked on \d{4}-\d\d-\d\d$/);
     box.tips('approve', tip.id);
     box.tips('import', 'a.jsonl');
     assert.equal(box.json('list')[0].status, 'active');

@@ -16,7 +16,8 @@ let sessions = 0;
 /** Each session is a day after the last, and has its own ids. `more` adds steps that go on from the first ones. With `now`, it starts that many milliseconds from now. */
 export function startSession({ cwd = '/home/dev/shop', prompt = 'Get on with it', now } = {}) {
   const sessionId = `session-${process.pid}-${++sessions}`;
-  let time = now === undefined ? Date.UTC(2026, 0, 1) + sessions * 86_400_000 : Date.now() + now;
+  // A day each, from far enough back that the last of a whole run is still in the past.
+  let time = now === undefined ? Date.UTC(2020, 0, 1) + sessions * 86_400_000 : Date.now() + now;
   let calls = 0;
   const record = (type, content, { folder = '', seconds = 1 } = {}) => ({
     type,

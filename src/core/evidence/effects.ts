@@ -59,10 +59,12 @@ export function effectOf(units: Unit[], arm: Arm, other: Arm, measure: Measure):
   const error = Math.sqrt([...bySession.values()].reduce((sum, influence) => sum + influence ** 2, lent));
   const estimate = ours.mean - theirs.mean;
   const settled = Math.abs(estimate) > boundAt(bySession.size) * error;
+  // A chance can't change by more than 1.
+  const most = measure === 'recurred' ? 1 : Infinity;
   return {
     estimate,
-    low: estimate - Z * error,
-    high: estimate + Z * error,
+    low: Math.max(-most, estimate - Z * error),
+    high: Math.min(most, estimate + Z * error),
     sessions: bySession.size,
     verdict: settled ? (estimate < 0 ? 'benefit' : 'harm') : 'unclear',
   };

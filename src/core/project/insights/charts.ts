@@ -14,6 +14,7 @@ function draw(label: string, options: Plot.PlotOptions): string {
     height: 230,
     marginLeft: 52,
     marginTop: 28,
+    marginBottom: 38,
     ariaLabel: label,
     ...options,
     document,

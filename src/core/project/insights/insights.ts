@@ -118,9 +118,14 @@ export async function insightsOf(project: Project): Promise<Insights> {
     .filter((some) => sessionsOf(some) > 1)
     .map((some): Costly => {
       const { call, trail, tip } = some.at(-1) as Mistake;
+      const typical = commonestFirst(some, (each) => each.call.failure?.error ?? '')[0]?.at(-1) as Mistake;
+      const error = oneLine(portable(typical.call.failure?.error ?? '', typical.trail.root), 120);
+      // In `cd src && grep …`, the error may name a program that the call is not named after.
+      const culprit = typical.call.move.stages.find(({ program }) => error.startsWith(`${program}: `))?.program;
+      const { names } = typical.call;
       return {
-        what: commonestFirst(some, (each) => each.call.names.join())[0]?.[0].call.names.join(', ') ?? '',
-        error: oneLine(portable(call.failure?.error ?? '', trail.root), 120),
+        what: culprit ? (names.find((name) => name.split(' ')[0] === culprit) ?? culprit) : names.join(', '),
+        error,
         tip: tip?.id,
         times: some.length,
         sessions: sessionsOf(some),

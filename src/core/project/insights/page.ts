@@ -24,7 +24,7 @@ const STYLE = `
 body { max-width: 60em; margin: 0 auto; padding: 0 1.5em 4em; font-family: var(--vscode-font-family, system-ui, sans-serif); line-height: 1.45; }
 h1 { font-size: 1.5em; } h2 { font-size: 1.15em; margin: 2em 0 0.4em; } h3 { font-size: 1em; margin: 1.2em 0 0.3em; }
 .lead { font-size: 1.1em; } .quiet, th { color: var(--quiet); font-weight: normal; }
-svg { display: block; max-width: 100%; height: auto; font-size: 12px; }
+svg { display: block; max-width: 100%; height: auto; margin-bottom: 0.5em; font-size: 12px; }
 table { border-collapse: collapse; width: 100%; } th, td { padding: 0.35em 0.9em 0.35em 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--line); }
 td:first-child, li, dd { overflow-wrap: anywhere; } .n { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 code { font-family: var(--vscode-editor-font-family, ui-monospace, monospace); font-size: 0.95em; } a code { color: inherit; }
@@ -84,7 +84,7 @@ class Page {
     if (!worst) return `<p class="lead">${made} None was repeated in another session.</p>`;
     return `<p class="lead">${made} <strong>${number(repeats)} of them (${Math.round((100 * repeats) / mistakes)}%) had been made in an earlier session</strong>,
 and those lost ${count(lostCalls, 'call')} and about ${count(this.total('lostTokens'), 'token')}.
-The costliest is in <code>${text(worst.what)}</code>: ${count(worst.times, 'time')} in ${count(worst.sessions, 'session')}.</p>`;
+The costliest, made ${count(worst.times, 'time')} in ${count(worst.sessions, 'session')}: <code>${text(worst.what)}</code> → ${text(worst.error)}</p>`;
   }
 
   private figures(headings: string[], fields: Exclude<keyof Period, 'start'>[]): string {
