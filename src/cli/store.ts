@@ -68,10 +68,12 @@ export function tipText(tip: Tip, score?: number, why?: string): string {
         : '',
     guard: tip.guard ? 'a call that fits it is refused once' : '',
   };
-  const lines = Object.entries(fields).flatMap(([name, value]) =>
-    value ? `  ${name}: ${value.replaceAll('\n', '\n    ')}` : [],
-  );
-  return [`${tip.id || '(not saved)'} [${tip.priority}] (${tip.category}/${tip.domain})`, ...lines, ''].join('\n');
+  let text = `${tip.id || '(not saved)'} [${tip.priority}] (${tip.category}/${tip.domain})\n`;
+  for (const name in fields) {
+    const value = fields[name as keyof typeof fields];
+    if (value) text += `  ${name}: ${value.replaceAll('\n', '\n    ')}\n`;
+  }
+  return text;
 }
 
 export function tipJson({ tip, path, shared }: Listed): object {

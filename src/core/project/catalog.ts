@@ -91,7 +91,7 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
   const ledger = readLedger(ledgerPath(project));
   const observed = readObserved(project.state);
   const faults: FileFault[] = [];
-  const personalPrefix = project.personal + sep;
+  const [personalPrefix, localPrefix] = [project.personal + sep, project.local + sep];
   const lessons = new Map<string, Listed>();
   for (const file of withDistinctIds(files, faults)) {
     const listed = lessons.get(file.summary.fingerprint);
@@ -100,31 +100,35 @@ function catalogOf(project: Project, files: TipFile[]): Catalog {
     else
       lessons.set(
         file.summary.fingerprint,
-        new Listed([file], !personal && !file.path.startsWith(project.local + sep), personal),
+        new Listed([file], !personal && !file.path.startsWith(localPrefix), personal),
       );
   }
   const catalog: Catalog = { tips: [], retired: new Set(), faults, ledger };
-  for (const listed of lessons.values()) {
-    const { status, fingerprint } = listed.summary;
+  lessons.forEach((listed, fingerprint) => {
+    const { status } = listed.summary;
     if (status === 'retired') catalog.retired.add(fingerprint);
     else if (!ledger.lessons.get(fingerprint)?.dismissed)
       catalog.tips.push(withLedger(listed, ledger, lessons, observed.get(fingerprint)));
-  }
+  });
   return catalog;
 }
 
 function withDistinctIds(files: TipFile[], faults: FileFault[]): Iterable<Usable> {
   const byId = new Map<string, Usable>();
   for (const file of files) {
-    for (const fault of file.faults) faults.push({ path: file.path, ...fault });
+    if (file.faults.length) faults.push(...file.faults.map((fault) => ({ path: file.path, ...fault })));
     if (!file.summary) continue;
     const { id } = file.summary;
     const earlier = byId.get(id);
+    if (!earlier) {
+      byId.set(id, file as Usable);
+      continue;
+    }
     // Of a file and a copy of it, the one named after the id is the original.
     const named = (each: TipFile): boolean => basename(each.path).startsWith(`${id}.`);
-    const [owner, copy] = !earlier || (named(file) && !named(earlier)) ? [file, earlier] : [earlier, file];
+    const [owner, copy] = named(file) && !named(earlier) ? [file, earlier] : [earlier, file];
     byId.set(id, owner as Usable);
-    if (copy && tipOf(copy).content !== tipOf(owner).content) {
+    if (tipOf(copy).content !== tipOf(owner).content) {
       faults.push({
         path: copy.path,
         line: 1,

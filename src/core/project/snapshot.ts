@@ -13,42 +13,37 @@ import { readSnapshot, writeSnapshot, type TipFile } from './snapshotFile';
 const SNAPSHOT_VERSION = 2;
 
 /** A long-lived process reads the snapshot once. */
-const loaded = new Map<string, { files: Map<string, TipFile>; unsaved: boolean }>();
+const loaded = new Map<string, { files: TipFile[]; unsaved: boolean }>();
 
 const snapshotPath = ({ state, store }: Project): string =>
   join(state, 'cache', `tips-${SNAPSHOT_VERSION}-${hashOf(store)}`);
 
 export function forgetSnapshot(project: Project): void {
-  loaded.set(snapshotPath(project), { files: new Map(), unsaved: true });
+  loaded.set(snapshotPath(project), { files: [], unsaved: true });
 }
 
 /** A caller that is about to change files passes `save: false`: the snapshot would be out of date at once. */
 export async function readTipFiles(project: Project, { save = true } = {}): Promise<TipFile[]> {
   const cache = snapshotPath(project);
-  const known = loaded.get(cache) ?? { files: byPath(readSnapshot(cache, project.store)), unsaved: false };
-  const files: TipFile[] = [];
-  const changed: string[] = [];
-  for (const path of [
-    ...listTipFiles(project.store),
-    ...listTipFiles(project.local),
-    ...listTipFiles(project.personal),
-  ]) {
-    const stamp = stampOf(path);
-    const file = known.files.get(path);
-    if (file?.stamp !== stamp) changed.push(path);
-    files.push(file?.stamp === stamp ? file : await parse(path, stamp));
-  }
-  const same = !changed.length && files.length === known.files.size;
-  const current = same ? known.files : byPath(files);
-  if (!same) for (const path of known.files.keys()) if (!current.has(path)) changed.push(path);
+  const known = loaded.get(cache) ?? { files: readSnapshot(cache, project.store), unsaved: false };
+  const paths = [project.store, project.local, project.personal]
+    .map(listTipFiles)
+    .reduce((all, some) => all.concat(some));
+  const stamps = paths.map(stampOf);
+  const same =
+    paths.length === known.files.length &&
+    known.files.every((file, i) => file.stamp === stamps[i] && file.path === paths[i]);
+  const { files, changed, gone } = same
+    ? { ...known, changed: [], gone: [] }
+    : await updated(known.files, paths, stamps);
   const unsaved = known.unsaved || !same;
-  const saving = unsaved && (save || changed.length > MANY_FILES);
-  loaded.set(cache, { files: current, unsaved: unsaved && !saving });
+  const saving = unsaved && (save || changed.length ** 2 * ROWS_PER_PARSE > files.length);
+  loaded.set(cache, { files, unsaved: unsaved && !saving });
   try {
-    if (changed.some((path) => path.startsWith(project.local))) copyLocal(project);
+    if ([...changed, ...gone].some(({ path }) => path.startsWith(project.local))) copyLocal(project);
     noteSeen(
       project,
-      changed.flatMap((path) => current.get(path)?.summary?.cites ?? []),
+      changed.flatMap(({ summary }) => summary?.cites ?? []),
     );
     if (saving) writeSnapshot(cache, project.store, files);
   } catch (error) {
@@ -58,13 +53,28 @@ export async function readTipFiles(project: Project, { save = true } = {}): Prom
   return files;
 }
 
-/** Parsing more than this many again would cost the next command more than saving costs this one. */
-const MANY_FILES = 20;
+/**
+ * Saving this many rows costs about as much as parsing one file twice. In a run of writes each parses all that the
+ * earlier ones changed, so the cost of not saving grows with the square of their number.
+ */
+const ROWS_PER_PARSE = 150;
 
-function byPath(files: TipFile[]): Map<string, TipFile> {
-  const map = new Map<string, TipFile>();
-  for (const file of files) map.set(file.path, file);
-  return map;
+async function updated(
+  known: TipFile[],
+  paths: string[],
+  stamps: number[],
+): Promise<Record<'files' | 'changed' | 'gone', TipFile[]>> {
+  const left = new Map<string, TipFile>();
+  for (const file of known) left.set(file.path, file);
+  const [files, changed]: [TipFile[], TipFile[]] = [[], []];
+  for (let i = 0; i < paths.length; i++) {
+    const [path, stamp] = [paths[i]!, stamps[i]!];
+    let file = left.get(path);
+    left.delete(path);
+    if (file?.stamp !== stamp) changed.push((file = await parse(path, stamp)));
+    files.push(file);
+  }
+  return { files, changed, gone: [...left.values()] };
 }
 
 async function parse(path: string, stamp: number): Promise<TipFile> {

@@ -45,6 +45,8 @@ export function tipOf(file: TipFile): Tip {
   return file.body as Tip;
 }
 
+const NO_FAULTS: Fault[] = [];
+
 type Row = [path: string, stamp: number, length: number, faults: Fault[] | 0, summary?: Summary];
 
 /** A missing or damaged snapshot is an empty one. */
@@ -57,9 +59,11 @@ export function readSnapshot(path: string, root: string): TipFile[] {
   }
   let end = bytes.indexOf('\n') + 1;
   const rows = parseJson(bytes.toString('latin1', 0, end)) as Row[] | undefined;
-  const files = (Array.isArray(rows) ? rows : []).map(([name, stamp, length, faults, summary]): TipFile => {
-    const body = { bytes, start: end, end: (end += length) };
-    return { path: name.startsWith('+') ? root + name.slice(1) : name, stamp, faults: faults || [], summary, body };
+  const files = (Array.isArray(rows) ? rows : []).map((row): TipFile => {
+    // Destructuring would make an iterator for each row, in code that runs too briefly to be optimised.
+    const path = row[0].startsWith('+') ? root + row[0].slice(1) : row[0];
+    const body = { bytes, start: end, end: (end += row[2]) };
+    return { path, stamp: row[1], faults: row[3] || NO_FAULTS, summary: row[4], body };
   });
   return end === bytes.length ? files : [];
 }
