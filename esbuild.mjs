@@ -22,7 +22,6 @@ const ENTRIES = {
 /** Large libraries get files of their own. The bundles share them, and a command that needs none parses none. */
 const VENDORED = {
   yaml: 'yaml',
-  unbash: 'unbash',
   openai: 'openai',
   '@observablehq/plot': 'plot',
   'linkedom/worker': 'dom',

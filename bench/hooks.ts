@@ -1,5 +1,6 @@
 // The installed hook command, through a shell as an agent runs it, against `node -e 0`.
 import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { put } from '../test/support/folders';
@@ -58,9 +59,10 @@ export async function benchHooks(size, history) {
     truncateSync(transcript, megabytes * 1e6);
     for (const [what, [event, fields, agent = 'claude-code']] of Object.entries(events)) {
       const command = commandFor(box, agent, event);
+      const sessions = Array.from({ length: ROUNDS }, () => randomUUID());
       const hook = (i) => {
         // Every few rounds it is a new session, which has had no tip yet.
-        const session = `${what} ${setting} ${i >> 2}`;
+        const session = sessions[i >> 2];
         const input = JSON.stringify({ session_id: session, cwd: box.root, transcript_path: transcript, ...fields(i) });
         const start = performance.now();
         spawnSync('/bin/sh', ['-c', command], { input, env: { HOME: box.home } });

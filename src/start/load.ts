@@ -6,7 +6,7 @@ import { Script } from 'node:vm';
 import { stampOf, writeCache } from '../core/system/files';
 
 /** The others are too large to gain, or load ES modules, which a script can't. */
-const COMPILED = /^\.\/(?:[\w-]+|vendor\/(?:yaml|unbash))\.js$/;
+const COMPILED = /^\.\/(?:[\w-]+|vendor\/yaml)\.js$/;
 /** Each takes a tenth of Node's own start to load, and most runs never call it. */
 const DEFERRED = /^(?:node:)?(?:crypto|child_process)$/;
 

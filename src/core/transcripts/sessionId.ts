@@ -14,6 +14,8 @@ const DATED = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d/;
 
 /** An id as we may keep it. One that looks like a secret is hashed: masking would make all such ids the same. */
 export function safeId(id: string): string {
+  // Most ids are UUIDs, and a hook then has none of the redactor's patterns to compile.
+  if (!id || /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/.test(id)) return id;
   if (MASKED.test(id)) return '';
   if (id.length > MAX_ID_LENGTH) return hashOf(id);
   return id.replace(/[^/]+/g, (part) => (redact(printable(part)) === part ? part : hashOf(part)));

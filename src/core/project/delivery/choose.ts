@@ -79,14 +79,19 @@ export function briefing(situation: Situation): Offer | undefined {
 }
 
 /** A tip whose trigger fits the call, or else one that quotes the error. */
-export function forError(situation: Situation, move: Move, output: string): Offer | undefined {
+export function forError(
+  situation: Situation,
+  move: Move,
+  output: string,
+  error = errorLine(output),
+): Offer | undefined {
   const { playbook } = situation;
   const signatures = signaturesIn(output);
   const triggered = playbook.part('symptoms').filter((symptom) => explains(symptom, move, signatures));
   const quoted = (): number[] =>
     quoting(
       playbook.phrases(),
-      errorLine(output),
+      error,
       move.stages.filter(doesWork).map(({ program }) => program),
     ).map((start) => playbook.part('lines').indexOf(start));
   const best = triggered.length ? triggered.map(({ card }) => card) : quoted();

@@ -27,6 +27,7 @@ export class Courier {
   /** The same for two hooks that one event fires. */
   private readonly name: string;
   private readonly move?: Move;
+  private readonly error?: string;
   private recent?: LiveCall[];
 
   constructor(
@@ -43,7 +44,8 @@ export class Courier {
     if (event.kind === 'call') return;
     const { id, outcome, output } = event.step;
     const names = namesOf(this.move);
-    const failure = outcome.kind === 'failed' ? failureKey(names, errorLine(output)) : undefined;
+    this.error = outcome.kind === 'failed' ? errorLine(output) : undefined;
+    const failure = this.error === undefined ? undefined : failureKey(names, this.error);
     this.recent = live.note({ event: id ? checksumOf(id) : this.name, names, failure });
   }
 
@@ -103,7 +105,7 @@ export class Courier {
     const { playbook, given } = situation;
     const recent = this.recent ?? [];
     const failed = outcome.kind === 'failed';
-    const onError = failed ? forError(situation, move, output) : undefined;
+    const onError = failed ? forError(situation, move, output, this.error) : undefined;
     const names = recent.slice(-MEMORY).map((call) => call.names);
     this.give(
       situation,
