@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [hooks] [teams] [topics] [editor] [experiment]`.
+// `npm run bench [reading] [commands] [hooks] [wide] [teams] [topics] [editor] [experiment]`.
 // It needs the shared corpus beside this checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
@@ -12,6 +12,7 @@ import { benchHooks } from './hooks';
 import { benchReading } from './reading';
 import { benchTeams } from './teams';
 import { benchTopics } from './topics';
+import { benchWide } from './wide';
 
 function histories() {
   const folder = tempFolder();
@@ -31,6 +32,14 @@ async function main() {
     async hooks() {
       const history = histories();
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
+    },
+    wide: async () => {
+      for (const [tips, sessions] of [
+        [10, 10],
+        [1000, 1000],
+        [10_000, 10],
+      ])
+        await benchWide(tips, sessions);
     },
     teams: benchTeams,
     topics: benchTopics,
