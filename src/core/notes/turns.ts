@@ -52,10 +52,19 @@ function ownWords(way: Way, other: Way): string[] {
   return wordsOf(keyOfWay(way)).filter((word) => !others.includes(word));
 }
 
+/** Each failure of a way asks again, and a long history has thousands of both. */
+const successesByWay = new WeakMap<PastCalls, Map<string, Use[]>>();
+
 export function successesOf(calls: PastCalls, way: Way, folder?: string): Use[] {
-  return calls
-    .successes(...way.name.split(' '))
-    .filter(({ stage }) => (!folder || stage.folder === folder) && isWay(way, stage) && isPractice(stage));
+  const known = successesByWay.get(calls) ?? new Map<string, Use[]>();
+  const key = JSON.stringify([way, folder]);
+  const uses =
+    known.get(key) ??
+    calls
+      .successes(...way.name.split(' '))
+      .filter(({ stage }) => (!folder || stage.folder === folder) && isWay(way, stage) && isPractice(stage));
+  successesByWay.set(calls, known.set(key, uses));
+  return uses;
 }
 
 /** Oldest first. `worked` has the latest success of each form: see `formsOf`. */

@@ -17,19 +17,25 @@ const MAX_KEPT = 60;
 const MAX_CANDIDATES = 200;
 const UNIT = 127;
 
+const hashes = new Map<string, number[]>();
+
+/** Of a call's name, and of its first word. */
+function hashesOf(name: string): number[] {
+  const both =
+    hashes.get(name) ?? [name, name.split(' ', 1)[0] ?? ''].map((word) => parseInt(checksumOf(word), 36) >>> 8);
+  hashes.set(name, both);
+  return both;
+}
+
 function embed(recent: string[][]): Int8Array {
   const sums = new Array<number>(DIMENSIONS).fill(0);
-  recent
-    .slice(-STRETCH)
-    .reverse()
-    .forEach((names, age) => {
-      for (const word of names.flatMap((name) => [name, name.split(' ', 1)[0] ?? ''])) {
-        const hash = parseInt(checksumOf(word), 36) >>> 8;
-        sums[hash % DIMENSIONS]! += (hash & 0x10000 ? 1 : -1) * DECAY ** age;
-      }
-    });
-  const length = Math.hypot(...sums) || 1;
-  return new Int8Array(sums.map((sum) => Math.round((UNIT * sum) / length)));
+  for (let age = 0; age < Math.min(STRETCH, recent.length); age++)
+    for (const name of recent[recent.length - 1 - age]!)
+      for (const hash of hashesOf(name)) sums[hash % DIMENSIONS]! += (hash & 0x10000 ? 1 : -1) * DECAY ** age;
+  const length = Math.sqrt(sums.reduce((squares, sum) => squares + sum * sum, 0)) || 1;
+  const vector = new Int8Array(DIMENSIONS);
+  for (let d = 0; d < DIMENSIONS; d++) vector[d] = Math.round((UNIT * sums[d]!) / length);
+  return vector;
 }
 
 function isNear(a: Int8Array, b: Int8Array, start = 0): boolean {

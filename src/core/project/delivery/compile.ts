@@ -2,13 +2,14 @@
 import { existsSync } from 'node:fs';
 import { chancesFrom } from '../../evidence/thompson';
 import { phrasesOf } from '../../foresight/quotes';
-import { matchOfTip, symptomOf } from '../../foresight/triggers';
+import { matchOfTip, symptomOf, type Symptom } from '../../foresight/triggers';
 import { piecesOf } from '../../recall/block';
 import { likelyToRecur } from '../../recall/briefing';
 import type { TokenCounter } from '../../recall/tokens';
 import { groupBy, uniqueBy } from '../../text/collections';
 import { pathsOf } from '../../tips/citations';
 import { badgeOf } from '../../tips/effectiveness';
+import type { Tip } from '../../tips/tip';
 import { loadCatalog, type Listed } from '../catalog';
 import { readOutcomes, unitsIn } from '../effect/outcomeLog';
 import { foresightOf, type Foresight } from '../foresight/forecasting';
@@ -25,7 +26,8 @@ const KEPT_EVIDENCE = 6;
 export interface Compiled {
   parts: Omit<Parts, 'head' | keyof Foresight>;
   phrases: Buffer;
-  cards: Card[];
+  /** A replay compiles for each session, and needs few of the cards. */
+  card: (position: number) => Card;
 }
 
 /** Nobody asked for what a hook delivers, so a tip that has mostly failed is left out. */
@@ -35,47 +37,80 @@ export function deliverable(tips: Listed[], now: Date): Listed[] {
 
 type Source = Pick<Listed, 'tip' | 'summary' | 'path'> & { stamp: number };
 
+interface Prepared {
+  phrases: Buffer;
+  paths: string[];
+  symptom?: Symptom;
+}
+
+/** Most of a replay's tips are the same from one session to the next. */
+const prepared = new WeakMap<Tip, Prepared>();
+
+function prepare({ tip, summary }: Source): Prepared {
+  const parts = prepared.get(tip) ?? {
+    phrases: Buffer.from(phrasesOf(tip)),
+    paths: pathsOf(tip, summary.cites),
+    symptom: symptomOf(tip),
+  };
+  prepared.set(tip, parts);
+  return parts;
+}
+
 export function compile(listed: Source[], countTokens: TokenCounter, now: Date): Compiled {
   const tips = listed.map(({ tip }) => tip);
   const positions = new Map(tips.map((tip, position) => [tip, position]));
-  const phrases = tips.map((tip) => Buffer.from(phrasesOf(tip)));
-  const about = listed.flatMap(({ tip, summary }, card) => pathsOf(tip, summary.cites).map((path) => ({ path, card })));
+  const ready = listed.map(prepare);
+  const phrases = ready.map((each) => each.phrases);
+  const about = ready.flatMap(({ paths }, card) => paths.map((path) => ({ path, card })));
   let end = 0;
   return {
     parts: {
       briefing: likelyToRecur(tips, now)
         .slice(0, BRIEFING_CANDIDATES)
         .map((tip) => positions.get(tip) ?? 0),
-      symptoms: tips
-        .flatMap((tip, card) => [symptomOf(tip) ?? []].flat().map((symptom) => ({ ...symptom, card })))
+      symptoms: ready
+        .flatMap(({ symptom }, card) => (symptom ? { ...symptom, card } : []))
         .sort((a, b) => (tips[b.card]?.evidence.length ?? 0) - (tips[a.card]?.evidence.length ?? 0)),
       paths: [...groupBy(about, ({ path }) => path)].map(([path, some]) => [path, some.map(({ card }) => card)]),
       foreseeable: Object.fromEntries(
         tips.flatMap(({ fingerprint, evidence }, card) => (evidence.length ? [[fingerprint, card]] : [])),
       ),
-      guards: tips.flatMap((tip, card) =>
-        [(tip.guard && matchOfTip(tip)) || []].flat().map((match) => ({ match, card })),
-      ),
+      guards: tips.flatMap((tip, card) => {
+        const match = tip.guard && matchOfTip(tip);
+        return match ? { match, card } : [];
+      }),
       summaries: listed.map(({ summary: { terms, sessions, category, subtask, ownSubtask } }) => ({
-        ...{ terms, sessions, category, subtask, ownSubtask },
+        terms,
+        sessions,
+        category,
+        subtask,
+        ownSubtask,
       })),
       lines: phrases.map(({ length }) => (end += length) - length),
     },
     phrases: Buffer.concat(phrases),
-    cards: listed.map(({ tip, path, stamp, summary }) => ({
-      tip: { ...tip, evidence: uniqueBy(tip.evidence, ({ session }) => session).slice(-KEPT_EVIDENCE) },
-      path,
-      stamp,
-      cites: summary.cites,
-      tokens: piecesOf([tip], now).map(countTokens),
-    })),
+    card(position) {
+      const { tip, path, stamp, summary } = listed[position] as Source;
+      return {
+        tip: { ...tip, evidence: uniqueBy(tip.evidence, ({ session }) => session).slice(-KEPT_EVIDENCE) },
+        path,
+        stamp,
+        cites: summary.cites,
+        tokens: piecesOf([tip], now).map(countTokens),
+      };
+    },
   };
 }
 
 /** For a replay, which brings its own forecasts. */
-export function inMemory({ parts, phrases, cards }: Compiled, budget: number): Playbook {
+export function inMemory({ parts, phrases, card }: Compiled, budget: number): Playbook {
   const all = { ...parts, head: { budget } } as Parts;
-  return { part: (name) => all[name], phrases: () => phrases, card: (position) => cards[position] as Card };
+  const cards: Card[] = [];
+  return {
+    part: (name) => all[name],
+    phrases: () => phrases,
+    card: (position) => (cards[position] ??= card(position)),
+  };
 }
 
 /** A critical tip and a guard are never withheld. */
@@ -106,7 +141,8 @@ export async function rebuildPlaybook(project: Project): Promise<void> {
   const tips = listed.map(({ tip }) => tip);
   const countTokens = await cachedCounter(project, tips.length ? piecesOf(tips, now) : [], () => []);
   const sources = listed.map(({ tip, summary, path, files }) => ({ tip, summary, path, stamp: files[0].stamp }));
-  const { parts, phrases, cards } = compile(sources, countTokens, now);
+  const { parts, phrases, card } = compile(sources, countTokens, now);
+  const cards = sources.map((_, position) => card(position));
   const { sessionTokens: budget, learnInBackground: learns, experiments } = readSettings(project);
   if (experiments) enrol(project, cards);
   const head = { folders, stamps, budget, learns };

@@ -55,7 +55,9 @@ export function* stagesOfHistory(history: History, trails: Trail[], written: Tip
       );
     const sessions = new Set(ended.map(({ session }) => session));
     const known = written
-      .map((tip) => ({ ...tip, evidence: tip.evidence.filter(({ session }) => sessions.has(session)) }))
+      .map((tip) =>
+        tip.evidence.length ? { ...tip, evidence: tip.evidence.filter(({ session }) => sessions.has(session)) } : tip,
+      )
       .filter(({ evidence, created = '' }) => evidence.length || created < trail.start);
     yield { trail, ended, tips: [...learnt, ...known] };
   }
