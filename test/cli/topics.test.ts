@@ -192,7 +192,7 @@ describe('topic notes', () => {
 
   it("lays the change over a person's shared tip without touching git, and lets them overrule it", () => {
     const box = sandbox();
-    box.putTip({ id: 'old', content: 'Run `npm test` before you commit.', created: '2025-06-01' });
+    box.putTip({ id: 'old', content: 'Run `npm test` before you commit.', created: '2019-06-01' });
     box.putTip({ id: 'newer', content: 'Use npm test for the unit tests.', created: '2099-01-01' });
     box.putTip({ id: 'warning', content: 'Never run `npm test` in two terminals at once.' });
     box.git('add', '.');
