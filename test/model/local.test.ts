@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { downloadLocalModel, localEmbedder } from '../../src/core/models/local';
 import { ROOT, shared } from '../support/folders';
-import { assertRates, generatedTips, SETS } from '../support/recallRates';
+import { assertRates, generatedTips, SETS, withPages } from '../support/recallRates';
 
 const FOLDER = join(ROOT, '.vscode-test/model');
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
@@ -23,6 +23,8 @@ describe('the local model', function () {
   it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.86, silence: 0.78 }, { embedder }));
 
   it('holds them in stores of five tips', () => assertRates(SETS, { hits: 0.9, silence: 0.9 }, { embedder, size: 5 }));
+
+  it('holds them with pasted pages', () => assertRates(withPages(SETS, 4), { hits: 0.7, silence: 0.65 }, { embedder }));
 
   it('holds them among generated tips', function () {
     return assertRates(SETS, { hits: 0.77, silence: 0.72 }, { embedder, crowd: generatedTips(this, 1000) });

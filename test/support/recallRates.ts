@@ -2,7 +2,7 @@
 // no tip answers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { cosineOf } from '../../src/core/project/vectors';
@@ -12,7 +12,7 @@ import { indexTerms } from '../../src/core/recall/terms';
 import { tipFromFields } from '../../src/core/tips/fields';
 import first from '../fixtures/recall.json';
 import second from '../fixtures/recallStacks.json';
-import { shared, tempFolder } from './folders';
+import { ROOT, shared, tempFolder } from './folders';
 
 export const SETS = [first, second];
 const NOW = new Date('2027-01-01');
@@ -22,6 +22,24 @@ export function generatedTips(test, count) {
   const folder = tempFolder();
   execFileSync(process.execPath, [shared(test, 'tools/make-store.mjs'), folder, String(count)]);
   return readdirSync(folder).map((name) => parse(readFileSync(join(folder, name), 'utf8')));
+}
+
+/** A page follows each query that has an answer, and replaces each that has none. They are our dependencies' READMEs. */
+export function withPages(sets, every = 1) {
+  const pages = readdirSync(join(ROOT, 'node_modules'))
+    .map((name) => join(ROOT, 'node_modules', name, 'README.md'))
+    .filter(existsSync)
+    .map((path) => readFileSync(path, 'utf8').slice(0, 2000))
+    .filter((page) => page.length === 2000);
+  return sets.map(({ tips, queries }) => ({
+    tips,
+    queries: queries
+      .filter((_, i) => i % every === 0)
+      .map(({ text, relevant }, i) => {
+        const page = pages[i % pages.length];
+        return { relevant, text: relevant.length ? `${text}\n\n${page}` : page };
+      }),
+  }));
 }
 
 const indexed = (fields) => {

@@ -2,9 +2,10 @@ import { compareText } from '../text/collections';
 import { confidenceOf } from '../tips/confidence';
 import { badgeOf, type Badge } from '../tips/effectiveness';
 import type { Tip } from '../tips/tip';
+import { passagesOf, type Passage } from './pages';
 import { relevantTo, type Relevance } from './relevance';
 import { firstTellings } from './repeats';
-import { partsOf, subtasksOfTask } from './subtasks';
+import { subtasksOfTask } from './subtasks';
 
 /** Reading `tip` may mean parsing it, so it is left until the summary has shown that it matters. */
 export interface Indexed {
@@ -59,7 +60,9 @@ const BY_PRIORITY = new Map([
 
 /** Every text that `rank` will ask its judge about. */
 export function textsOf({ task, context = [] }: Query): string[] {
-  return [task, ...partsOf(task), ...context].filter((text) => text.trim());
+  return [...passagesOf(task).flatMap(({ text, byWords }) => (byWords ? [] : text)), ...context].filter((text) =>
+    text.trim(),
+  );
 }
 
 /** The relevant tips, best first, except that each part of the task has its best tip among the first. */
@@ -73,8 +76,9 @@ export function rank<T extends Indexed>(
   const found = new Map<T, Ranked<T>>();
   const entryOf = (tip: T): Ranked<T> =>
     found.get(tip) ?? found.set(tip, { found: tip, score: 0, reasons: [] }).get(tip)!;
-  const consider = (text: string, kind: 'task' | 'context'): Ranked<T> | undefined => {
-    const scored = bestOf(text.trim() ? judge(text, index) : [], tips, now).map(({ position, score, shared }) => {
+  const consider = ({ text, bar, byWords }: Passage, kind: 'task' | 'context'): Ranked<T> | undefined => {
+    const relevant = text.trim() ? (byWords ? relevantTo : judge)(text, index) : [];
+    const scored = bestOf(above(bar, relevant), tips, now).map(({ position, score, shared }) => {
       const entry = entryOf(tips[position] as T);
       entry.score =
         kind === 'task'
@@ -86,10 +90,15 @@ export function rank<T extends Indexed>(
     return scored[0];
   };
 
-  consider(task, 'task');
-  const leaders = new Set(partsOf(task).map((part) => consider(part, 'task')));
-  for (const text of context) consider(text, 'context');
-  for (const subtask of subtasksOfTask(task)) {
+  const passages = passagesOf(task);
+  const leaders = new Set<Ranked<T> | undefined>();
+  for (const passage of passages) {
+    const best = consider(passage, 'task');
+    if (passage.isPart) leaders.add(best);
+  }
+  for (const text of context) consider({ text, bar: 1 }, 'context');
+  const said = passages.flatMap(({ text, bar }) => (bar === 1 ? text : []));
+  for (const subtask of new Set(said.flatMap(subtasksOfTask))) {
     // Only what was learnt here, or filed there on purpose: a store of general advice has too much on each subtask.
     const cluster = tips.filter(
       ({ summary }) => summary.subtask === subtask && (summary.sessions > 0 || summary.ownSubtask),
@@ -106,6 +115,15 @@ export function rank<T extends Indexed>(
       b.score - a.score ||
       compareText(a.found.tip.id, b.found.tip.id),
   );
+}
+
+/** Those that are `bar` times as strong as is usually needed, scored as if that were the usual. */
+function above(bar: number, relevant: Relevance[]): Relevance[] {
+  if (bar === 1) return relevant;
+  return relevant.flatMap((each) => {
+    const strength = each.score / (1 - each.score) / bar;
+    return strength < 1 ? [] : { ...each, score: strength / (strength + 1) };
+  });
 }
 
 /** Best first, with each tip's standing counted. Of tips that repeat each other, all but the best are marked down. */

@@ -50,6 +50,11 @@ export function errorLine(output: string): string {
   return oneLine((line ?? '').replace(SHELL_PREFIX, '').replace(/^npm (?:error|ERR!) /, ''), 200);
 }
 
+/** The distinct lines of a text on which a program plainly says that it failed. */
+export function errorsIn(text: string): string[] {
+  return [...new Set(linesOf(text).filter((line) => ERROR_LINE.test(line) && !EPILOGUE.test(line)))];
+}
+
 /** An error line without what varies from run to run: folders, numbers and ids. */
 export function signatureOf(line: string): string {
   return oneLine(

@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { rank } from '../../../src/core/recall/rank';
 import { indexTerms } from '../../../src/core/recall/terms';
 import { tipFromFields } from '../../../src/core/tips/fields';
-import { assertRates, generatedTips, SETS } from '../../support/recallRates';
+import { ROOT } from '../../support/folders';
+import { assertRates, generatedTips, SETS, withPages } from '../../support/recallRates';
 
 const indexed = (tips) =>
   tips.map((fields) => tipFromFields(fields, assert.fail)).map((tip) => ({ tip, summary: { terms: indexTerms(tip) } }));
@@ -91,6 +94,15 @@ describe('ranking by words', () => {
     assert.deepEqual(ids(`${'x'.repeat(1e6)} uv or pip?`, five), ['uv']);
     assert.deepEqual(ids(hashes, five), []);
   });
+
+  it('finds a question or an error beside a page, and nothing in the page itself', () => {
+    const page = `# Python packages\n\n${readFileSync(join(ROOT, 'LICENSE'), 'utf8')}`;
+    assert.deepEqual(ids(page, five), []);
+    for (const task of [`uv or pip?\n\n${page}`, `${page}\nuv or pip?`, `${page}error: uv pip failed\n${page}`])
+      assert.deepEqual(ids(task, five), ['uv']);
+  });
+
+  it('holds its rates with pasted pages', () => assertRates(withPages(SETS), { hits: 0.62, silence: 0.7 }));
 
   it('holds its rates on the tuning sets', () => assertRates(SETS, { hits: 0.72, silence: 0.76 }));
 
