@@ -44,7 +44,14 @@ async function benchWindow(size) {
     const { page } = editor;
     const ui = workbench(page);
     await editor.open({ folder: box.root });
-    await ui.showTips();
+    await page.locator('.statusbar-item', { hasText: 'Tips:' }).waitFor({ timeout: 90_000 });
+    await page.waitForTimeout(2000);
+    const icon = await page.locator('.activitybar a[aria-label^="Trajectory Tips"]').boundingBox();
+    const opening = await timed(
+      () => page.mouse.click(icon.x + icon.width / 2, icon.y + icon.height / 2),
+      () => page.waitForFunction(`document.querySelector('.sidebar .customview-tree [role=treeitem]')`),
+    );
+    row(`editor, ${size} tips: from the first click to the tree`, ms(opening));
     await ui.run('Trajectory Tips: Filter Tips');
     await ui.type('zebra');
     const learnt = [];
