@@ -4,7 +4,7 @@ import { build, context } from 'esbuild';
 
 const COMMANDS = 'src/cli/commands';
 /** Node reads a whole file before it runs any of it, so the commands that scripts call often get a small bundle each. */
-const QUICK = ['query', 'inject', 'list', 'feedback', 'check'];
+const QUICK = ['query', 'inject', 'list', 'feedback', 'check', 'import'];
 
 const ENTRIES = {
   extension: 'src/extension.ts',

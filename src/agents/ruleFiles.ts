@@ -43,7 +43,7 @@ function skillIn(root: string, readBy: string): { file: string; opening: string;
   };
 }
 
-export const RULES_BUDGET = 500;
+const RULES_BUDGET = 500;
 /** Codex reads no further into AGENTS.md. */
 const CODEX_LIMIT = 32 * 1024;
 

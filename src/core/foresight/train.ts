@@ -13,7 +13,7 @@ export interface Trial {
 
 const HELD_OUT = 0.3;
 /** A smaller lead, or one on fewer sessions, may well be luck. */
-export const MIN_LIFT = 1.1;
+const MIN_LIFT = 1.1;
 const MIN_SESSIONS = 3;
 
 /** The earlier sessions, and the later ones. */
@@ -70,7 +70,7 @@ export function trials(training: Training): Trial[] {
 /** Whether a session was given a tip. Such a session says nothing of what happens without it. */
 export type WasGiven = (session: string, tip: string) => boolean;
 
-export function hazardsIn(runs: Run[], wasGiven: WasGiven): Forecast['hazards'] {
+function hazardsIn(runs: Run[], wasGiven: WasGiven): Forecast['hazards'] {
   const sessions = runs.flatMap(({ session, needs }) =>
     [...groupBy(needs, ({ tip }) => tip)].map(([tip, some]) => ({
       tip,

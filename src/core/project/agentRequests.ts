@@ -15,7 +15,7 @@ import { ledgerPath, type Project } from './project';
 import { composeBlock } from './recall';
 import { saveLessons } from './saveLessons';
 
-export const AGENT_BUDGET = 800;
+const AGENT_BUDGET = 800;
 
 export async function findForAgent(
   project: Project,

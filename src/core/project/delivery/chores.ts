@@ -16,7 +16,7 @@ const ALIVE_MS = 5000;
 /** A store that can't be read must not cost every tool call a new process. */
 const REST_AFTER_FAULT_MS = 30_000;
 
-export const hooksFolder = (state: string): string => join(state, 'hooks');
+const hooksFolder = (state: string): string => join(state, 'hooks');
 export const choreFile = (state: string, chore: Chore, kind: 'request' | 'lock' | 'fault'): string =>
   join(hooksFolder(state), `${chore}.${kind}`);
 export const callFile = (state: string, agent: string, kind: 'called' | 'fault'): string =>

@@ -39,7 +39,7 @@ export function latestOf(trails: Trail[]): Trail[] {
   return trails.slice(trails.findLastIndex((trail) => (calls += trail.calls.length) > TRAINING_CALLS) + 1);
 }
 
-export function givenIn(project: Project, trails: Trail[], tips: Tip[]): WasGiven {
+function givenIn(project: Project, trails: Trail[], tips: Tip[]): WasGiven {
   const fingerprints = new Map(tips.map(({ id, fingerprint }) => [id, fingerprint]));
   const given = new Set([
     ...readDeliveries(project.state).flatMap(({ session, tips: some }) =>

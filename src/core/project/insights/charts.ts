@@ -5,7 +5,7 @@ import type { Effect } from '../../tips/standing';
 import type { Insights } from './insights';
 
 /** The page sets these from the theme. */
-export const COLOURS = { bad: 'var(--bad)', quiet: 'var(--quiet)', good: 'var(--good)' };
+const COLOURS = { bad: 'var(--bad)', quiet: 'var(--quiet)', good: 'var(--good)' };
 
 function draw(label: string, options: Plot.PlotOptions): string {
   const { document } = parseHTML('<html></html>') as { document: unknown };

@@ -96,7 +96,7 @@ function unknownFields(copies: TeamTip[]): object {
 }
 
 /** A copy that has given way to another of these. It still counts, since git can bring it a teammate's late feedback. */
-export function isAbsorbed({ status, superseded_by }: TeamTip, names: Set<string>): boolean {
+function isAbsorbed({ status, superseded_by }: TeamTip, names: Set<string>): boolean {
   return status === 'superseded' && names.has(superseded_by ?? '');
 }
 

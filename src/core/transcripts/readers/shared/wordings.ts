@@ -12,7 +12,7 @@ export const exitCodeOf = (digits: string | undefined): number | undefined =>
   digits === undefined ? undefined : asNumber(Number(digits));
 
 /** Parts a text at a closing remark. The pattern's groups come back in `found`. */
-export function splitTrailer(text: string, trailer: RegExp): { body: string; found: (string | undefined)[] } {
+function splitTrailer(text: string, trailer: RegExp): { body: string; found: (string | undefined)[] } {
   const start = Math.max(0, text.length - MARGIN);
   const match = trailer.exec(text.slice(start));
   return match ? { body: text.slice(0, start + match.index), found: match.slice(1) } : { body: text, found: [] };
