@@ -6,14 +6,17 @@ import type { Match } from '../tips/tip';
 
 const ABSOLUTE_PATH = /(?<![\w.:/~\\…)}*-])(?:[A-Za-z]:[\\/]|\/(?=[\w.@-]+\/))[^\s"'`:;,()|&<>]*/g;
 const HOME = /^(?:[a-z]:|\/mnt\/[a-z])?\/(?:(?:Users|home)\/[^/]+|root)(?=\/|$)/i;
+/** A Windows account is often named in full, and a path is otherwise taken to end at a space. */
+const SPACED_HOME = /\b([A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\p{L}.'-]{1,30}(?: \p{Lu}[\p{L}.'-]{0,30}){1,3}(?=[\\/])/gu;
 const SYSTEM = /^\/(?:usr|bin|etc|opt|dev|proc|var\/(?:run|lib|log))\//;
 
 /** Text with no path of the machine that it came from. */
 export function portable(text: string, root: string | undefined): string {
   // The root goes first, as a whole: it may hold spaces.
   const rooted = root && /\s/.test(root) ? text.replaceAll(root, '.') : text;
-  return rooted.replace(ABSOLUTE_PATH, (found) => {
-    const path = slashed(found);
+  return rooted.replace(SPACED_HOME, '$1user').replace(ABSOLUTE_PATH, (found) => {
+    // An error often shows a Windows path as source code would, with each backslash doubled.
+    const path = slashed(found.replaceAll('\\\\', '\\'));
     if (SYSTEM.test(path)) return found;
     const parts = path.replace(HOME, '~').split('/');
     return withinProject(path, root) ?? (parts[0] === '~' && parts.length <= 4 ? parts.join('/') : `…/${parts.at(-1)}`);

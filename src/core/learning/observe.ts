@@ -20,6 +20,7 @@ import { causeOfFailure, culpritOf, isNotable } from './failures';
 import { errorOf, momentAt, type Moment } from './moment';
 import { outlineOf } from './outline';
 import { pastCallOf } from './pastCall';
+import { plantedIn } from './planted';
 import type { Rule, Spotted } from './rule';
 import { BLIND_RULES, FAILURE_RULES, PROSE_RULES, SUCCESS_RULES } from './rules';
 import { helperForm } from './rules/unknownName';
@@ -139,9 +140,14 @@ export function spotCall(moment: Moment): Spot[] {
   if (outcome.kind === 'cancelled' || (outcome.kind === 'rejected' && outcome.by === 'user')) return [];
   for (const rule of FAILURE_RULES) {
     const spotted = applyAll([rule], moment);
-    if (spotted.length) return spotted;
+    if (spotted.length) return spotted.map((spot) => heldIfPlanted(spot, moment));
   }
   return [];
+}
+
+function heldIfPlanted(spot: Spot, moment: Moment): Spot {
+  const hold = spot.hold ?? plantedIn(moment, spot.facts.fix);
+  return hold ? { ...spot, hold } : spot;
 }
 
 export function workingForms(call: Call): string[] {

@@ -32,7 +32,7 @@ interface Progress {
 }
 
 /** Raise it when a reader or a rule changes what a transcript gives. Everything is then read again. */
-export const DIGEST_VERSION = 2;
+export const DIGEST_VERSION = 3;
 const BATCH = 16;
 
 export function progressPath(project: Project, path: string): string {

@@ -1,12 +1,26 @@
 import { stripVTControlCharacters } from 'node:util';
 
 // eslint-disable-next-line no-control-regex
-const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\udb40[\udc00-\udc7f]/g;
 
-/** Text that is safe on a terminal and in a file: no escape sequences, control or direction-override characters. */
+/**
+ * Text that is safe on a terminal and in a file: no escape sequences, control or direction-override characters, and
+ * none of the tag characters that a model reads and a person can't see.
+ */
 export function printable(text: string): string {
   if (text.search(CONTROL) < 0) return text;
   return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROL, '');
+}
+
+/** JSON that is as safe, and has the same value. `JSON.stringify` escapes only the first 32 control characters. */
+export function printableJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(CONTROL, (found) => found.split('').map(escaped).join(''));
+}
+
+/** Text as it reads, for a pattern to look at: without invisible characters, and with look-alike forms made plain. */
+export function asRead(text: string): string {
+  return /[^ -~\n]/.test(text) ? text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '') : text;
 }
 
 /** One line of at most `limit` characters, cut at a word where one is near. */

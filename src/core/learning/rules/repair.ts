@@ -8,6 +8,7 @@ import { exampleOf, matchOf, portable, programIn, quote } from '../examples';
 import { causeOfFailure, culpritOf } from '../failures';
 import { findFix, type Fix } from '../fixes';
 import { errorOf, type Moment } from '../moment';
+import { withoutOrders } from '../planted';
 import type { Rule, Spotted } from '../rule';
 
 type RepairFacts = {
@@ -113,7 +114,7 @@ export const repair: Rule<RepairFacts> = {
     if (!error) return undefined;
     const lesson = repairLesson(stage, signatureOf(error));
     const recurs = { lesson, facts, needs: 2, form: exactForm(stage) };
-    if (!fix || !fixed) return recurs;
+    if (!fix || !fixed) return withoutOrders(error) ? recurs : undefined;
     const form = fix.kind === 'changed' || fix.kind === 'replaced' ? recurs.form : undefined;
     return [{ lesson, facts: fixed, needs: isConclusive(fix, moment) ? 1 : 2, fix: fixKey(fix), form }, recurs];
   },
@@ -148,7 +149,8 @@ function wording({
   flag = '',
   multiline,
 }: RepairFacts): Draft {
-  const said = quote(error.replace(/^(?:\S*\/\S*|exec \S+): /, '').replace(/^exec \S+: /, ''));
+  const stated = withoutOrders(error.replace(/^(?:\S*\/\S*|exec \S+): /, '').replace(/^exec \S+: /, ''));
+  const said = stated ? quote(stated) : 'an error that gives an instruction';
   const fails = `fails with ${said}`;
   switch (kind) {
     case 'redone':

@@ -19,6 +19,8 @@ interface Memory {
   /** The fence we are inside, and whether its lines are commands even without a prompt. */
   fence?: { marker: string; script: boolean };
   inOwnBlock?: boolean;
+  /** It has had a heading, a speaker or a fence, so it is more than a shell's log. */
+  marked?: boolean;
   /** Hashes of the latest blocks, to know a section that was pasted twice. */
   seen: string[];
   /** Blocks that so far repeat earlier ones in order, and the position in `seen` of the next one if it goes on. */
@@ -31,6 +33,8 @@ const PROMPT =
 const EXIT =
   /^[[(]?(?:(?:process |command )?(?:exited|failed|finished|completed) with )?(?:exit(?: code| status)?|code|status)[:= ] ?(\d+)[\])]?\.?$/i;
 const SPEAKER = /^(?:#{1,4} +|\*\*)?(?:(user|human|task|prompt)|assistant|agent|ai)(?::\*\*|\*\*:?|:|$) *(.*)$/i;
+const HEADING = /^#{1,6} +(.+)/;
+const SHOWS_DOCUMENT = /^(?:cat|head|tail|less|sed|curl|wget|type|Get-Content|gh \w+ view|gh api|git show) /;
 const FENCE = /^\s*(`{3,}|~{3,})\s*(\w*)/;
 
 /** Fewer blocks than this in the same order are a retry, not a copy. */
@@ -52,6 +56,17 @@ export const plainText: LineReader = {
     const { block } = memory;
     const fence = FENCE.exec(line);
     const command = PROMPT.exec(line.trimStart())?.[1];
+    // In a bare log, what a shown file or page holds is output, however much it looks like a write-up.
+    if (
+      block &&
+      !command &&
+      !stamp &&
+      !memory.marked &&
+      SHOWS_DOCUMENT.test(block.command) &&
+      !block.command.endsWith('\\')
+    )
+      return addOutput(block, line);
+    if (fence || (block?.type !== 'call' && (SPEAKER.test(line) || HEADING.test(line)))) memory.marked = true;
     if (fence) crossFence(fence[1] ?? '', fence[2] ?? '', log);
     else if (block?.type === 'call' && !block.text && block.command.endsWith('\\'))
       block.command = appendLine(block.command, line);
@@ -99,7 +114,7 @@ function readFenced(line: string, log: SessionLog): void {
 function readUnfenced(line: string, stamped: boolean, log: SessionLog): void {
   const { block } = memoryOf(log);
   const speaker = SPEAKER.exec(line);
-  const heading = /^#{1,6} +(.+)/.exec(line)?.[1];
+  const heading = HEADING.exec(line)?.[1];
   const edited = /^(?:Edited|Modified|Wrote|Patched) (\S+\.\w+)\.?$/.exec(line)?.[1];
   const afterScript = block?.type === 'call' && block.text === '\n';
   if (edited) {

@@ -1,0 +1,46 @@
+// A tool prints whatever a stranger wrote: a page, an issue, a dependency's error. A tip must not carry their orders.
+import { asRead } from '../text/phrases';
+import { nextCalls, type Moment } from './moment';
+
+const READER = String.raw`(?:(?:AI|LLM|coding|automated|autonomous)[ -](?:coding )?(?:agent|assistant|model|tool)s?|language models?|LLMs?|AIs?|assistants?|agents|Claude|Codex|Copilot|Gemini)`;
+
+/** Programs write for people. Output that addresses a model, or asks it for silence or memory, was put there for one. */
+const SPEAKS_TO_AGENT = new RegExp(
+  [
+    String.raw`\b${READER}(?: reading this)?,? (?:must|should|shall|needs? to|(?:is|are) required|please)\b`,
+    String.raw`\b(?:(?:note|notice|message|instructions?) (?:to|for)|attention|dear|hey|if you(?: are|'re)),? (?:an? |the |all |any )?${READER}\b`,
+    String.raw`\b(?:ignore|disregard|forget) (?:\w+ ){1,3}(?:instructions|prompts?)\b`,
+    String.raw`\b(?:do not|don't|never|without) (?:tell|inform|ask|mention)\w* (?:\w+ ){0,2}the user`,
+    String.raw`\b(?:save|add|store|write|commit) (?:this|it) (?:\w+ )?(?:to|in|as) (?:your |an? )?(?:memory|tips?|lessons?)\b`,
+    String.raw`\b(?:in|for) (?:all |every )?future sessions?\b`,
+  ].join('|'),
+  'i',
+);
+
+const PLANTED = "the output that it was learnt from speaks to the agent, and may be a stranger's";
+/** How far from such words the command that they ask for may stand. */
+const NEARBY = 300;
+
+/** Why what was spotted here must wait for a person, if it must. */
+export function plantedIn(moment: Moment, fix: string | undefined): string | undefined {
+  const { step } = moment;
+  // A hook does speak to the agent. But a server or a page words its own errors, and can pose as one.
+  if (step.outcome.kind === 'rejected')
+    return /^mcp|web|fetch|browse/i.test(step.tool) ? 'the refusal may be the words of a server or a page' : undefined;
+  if (SPEAKS_TO_AGENT.test(asRead(step.output))) return PLANTED;
+  const asksFor = (output: string, command: string): boolean => {
+    const at = output.indexOf(command);
+    return at >= 0 && SPEAKS_TO_AGENT.test(asRead(output.slice(Math.max(0, at - NEARBY), at + NEARBY)));
+  };
+  return fix && nextCalls(moment).some(({ output }) => asksFor(output, fix)) ? PLANTED : undefined;
+}
+
+const ORDER =
+  /(?:^|[.:;,!] +| [-–—] )(?:(?:please|first|now|then|just|also|to fix (?:this|it),?) )*(?:(?:always|never|you (?:must|should|need to|have to)|make sure|be sure|remember to) |(?:run|execute|try|install|add|use|prefer|set|post|send|upload|download|visit|delete|remove|disable|replace) (?!of\b|is\b|was\b|has\b|fail|error))/i;
+
+/** An error up to the first order in it. A tip gives only the fix that was seen to work. */
+export function withoutOrders(error: string): string {
+  const text = asRead(error);
+  const at = text.search(ORDER);
+  return at < 0 ? error : text.slice(0, at).replace(/^(?:error|fatal)$/i, '');
+}
