@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import type { Stage } from './shell';
 
-/** One spelling for `D:\app`, `D:/app` and Git Bash's `/d/app`. */
+/** One spelling for `D:\app`, `D:/app`, a URI's `/D:/app` and Git Bash's `/d/app`. */
 export function slashed(path: string): string {
   return path
     .replaceAll('\\', '/')
+    .replace(/^(?:\/\/\?)?\/(?=[A-Za-z]:)/, '')
     .replace(
       /^\/([a-z])(?=\/)|^([A-Za-z]):/,
       (_, bash?: string, drive?: string) => `${(bash ?? drive ?? '').toLowerCase()}:`,
@@ -16,7 +17,9 @@ export function slashed(path: string): string {
 /** The path from the top of the project, or undefined for one outside it. Worktrees kept inside count as the top. */
 export function withinProject(path: string, root: string | undefined): string | undefined {
   const [inner, top] = [slashed(path), slashed(root ?? '')];
-  if (!top || !`${inner}/`.startsWith(`${top}/`)) return undefined;
+  // On a drive or a share, case makes no difference.
+  const folded = (text: string): string => (/^(?:[a-z]:|\/\/)/.test(top) ? text.toLowerCase() : text);
+  if (!top || !isUnder(folded(inner), folded(top))) return undefined;
   return inner.slice(top.length + 1).replace(/^(?:\.\w+\/)?\.?worktrees\/[^/]+\/?/, '') || '.';
 }
 
@@ -25,8 +28,8 @@ export function foldersOf(stages: Stage[], cwd: string | undefined, root = '/pro
   let folder = slashed(cwd ?? root);
   return stages.map(({ program, args }) => {
     const here = withinProject(folder, root);
-    if (/^(?:cd|pushd|Set-Location)$/.test(program)) {
-      const target = slashed(args[0] ?? '~');
+    if (/^(?:cd|pushd|(?:Set|Push)-Location)$/i.test(program)) {
+      const target = slashed(args.find((arg) => !/^(?:\/d|-(?:Literal)?Path)$/i.test(arg)) ?? '~');
       folder = /^(?:[/~$]|[a-z]:)/.test(target) ? target : posix.join(folder, target);
     }
     return here;

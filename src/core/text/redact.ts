@@ -31,6 +31,11 @@ const IN_CONTEXT = new RegExp(
     String.raw`${SECRET_NAME}(?:[_-]?(?:key|base|id|value))*(?:\\?["'])?[ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}`,
     String.raw`--[a-z-]{0,24}(?:password|passwd|passphrase|pass|secret|token|api-?key|access-key|auth)[ \t]{1,8}(?!-)`,
     String.raw`password (?:is|was) `,
+    String.raw`(?<= )-(?:Password|ApiKey|(?:Access)?Token|ClientSecret) (?![-(])`,
+    String.raw`ConvertTo-SecureString (?:-(?:String|AsPlainText|Force) ){0,3}(?![-(])`,
+    String.raw`\bsetx \w{0,40}${SECRET_NAME} `,
+    String.raw`SetEnvironmentVariable\(["']\w{0,40}${SECRET_NAME}["'], ?`,
+    String.raw`;pwd=`,
     String.raw`authorization(?:\\?["'])?: {0,4}(?:\\?["'])?(?:(?:bearer|basic|token|digest) )?`,
     String.raw`bearer (?=\S{16})`,
     String.raw`[?&](?:key|sig|signature|pwd|code)=`,
@@ -40,9 +45,19 @@ const IN_CONTEXT = new RegExp(
 );
 
 const AFTER_PROGRAM = new RegExp(
-  String.raw`\b((?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|(?:sshpass|mongo(?:sh)?|login)\b[^\n|;&]{0,200}? -p ?|redis-cli\b[^\n|;&]{0,200}? -a |curl\b[^\n|;&]{0,400}? (?:-u|--user) ?["']?[^\s:]{0,80}:|configure set \w{0,40}(?:key|token) |config set \S{0,120}(?:[tT]oken|password) )(${VALUE})`,
+  String.raw`\b((?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|(?:sshpass|mongo(?:sh)?|login)\b[^\n|;&]{0,200}? -p ?|(?:sqlcmd|bcp)\b[^\n|;&]{0,200}? -P ?|redis-cli\b[^\n|;&]{0,200}? -a |curl\b[^\n|;&]{0,400}? (?:-u|--user) ?["']?[^\s:]{0,80}:|configure set \w{0,40}(?:key|token) |config set \S{0,120}(?:[tT]oken|password) )(${VALUE})`,
   'g',
 );
+/** Commits and checksums are hex too, so it takes a word for a credential right before it, or a place in a URL. */
+const HEX_SECRET = new RegExp(
+  `(${[
+    String.raw`(?:(?:api|app|access|auth|secret|private|license|signing|encryption|master|admin|client)[ _-]?(?:key|token|secret)|(?<![a-z/-])(?:token|secret|password|passphrase|credential))(?: (?:is|was|value|set to|for [\w.-]{1,40})){0,2}(?:[ \t"'\x60(\[<>|*,=]{1,12}|["'*]{0,2}:\s{0,12}["'\x60]?)`,
+    String.raw`\b(?:login|add-authtoken) `,
+    String.raw`://(?=[\da-f-]{20,128}@)`,
+  ].join('|')})[\\da-f]{8}[\\da-f-]{12,}\\b`,
+  'gi',
+);
+const HEX_RUN = /[\da-f]{12}/i;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@)/g;
 const COOKIE = /\b([Cc]ookie: )([^\n"']+)/g;
 const LONG_RUN = /(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{24,}={0,2}/g;
@@ -90,5 +105,6 @@ export function redact(text: string): string {
   if (safe.includes('@')) safe = safe.replace(URL_PASSWORD, hideValue);
   if (safe.includes('ookie: ')) safe = safe.replace(COOKIE, hideValue);
   safe = safe.replace(IN_CONTEXT, hideValue).replace(AFTER_PROGRAM, hideValue);
+  if (HEX_RUN.test(safe)) safe = safe.replace(HEX_SECRET, `$1${REDACTED}`);
   return safe.replace(LONG_RUN, (run) => (looksRandom(run) ? REDACTED : run));
 }

@@ -40,10 +40,24 @@ export const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\t*\2(?=\n|$)
 /** A longer word is a message or a script. Unquoting it would mean parsing all that it holds. */
 const LONG_WORD = 200;
 
+/** Bash would take its backslashes for escapes. */
+const WINDOWS_PATH = /^(?:(?:[A-Za-z]:|\.\.?|~)\\[\w.\\-]*|[\w.-]+(?:\\\w[\w.-]*)+\\?)$/;
+/** PowerShell's way to run a quoted path. */
+const CALL_OPERATOR = /(?<=^|[;\n] ?)&(?= )/g;
+
+function programOf(word: string): string {
+  // How PowerShell sets a variable.
+  if (/^\$env:\w+(?:\+?=|$)/i.test(word)) return 'export';
+  const file = word.replace(/^.*[\\/]/, '');
+  return /\.(?:exe|cmd|bat)$/i.test(file) ? file.slice(0, -4).toLowerCase() : file;
+}
+
 function stageOf(command: Command): Stage | undefined {
   if (!command.name) return undefined;
   const typed = [command.name, ...command.args];
-  const values = typed.map((word) => (word.type === 'Word' && word.text.length < LONG_WORD ? word.value : word.text));
+  const values = typed.map((word) =>
+    word.type === 'Word' && word.text.length < LONG_WORD && !WINDOWS_PATH.test(word.text) ? word.value : word.text,
+  );
   let start = 0;
   while (
     WRAPPERS.has(values[start] ?? '') ||
@@ -54,7 +68,7 @@ function stageOf(command: Command): Stage | undefined {
     start = next;
   }
   const variables = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
-  const program = (values[start] ?? '').replace(/^.*[\\/]|\.(?:exe|cmd)$/gi, '');
+  const program = programOf(values[start] ?? '');
   const args = values.slice(start + 1);
   const subcommand = subcommandIn(program, args);
   return {
@@ -75,7 +89,7 @@ export function stagesOf(commandLine: string): Stage[] {
     const stage = stageOf(node);
     if (stage?.program) stages.push(stage);
   };
-  visit(parse(commandLine));
+  visit(parse(commandLine.replace(CALL_OPERATOR, ' ')));
   return stages;
 }
 
@@ -115,7 +129,9 @@ export function isMultiline(stage: Stage): boolean {
 
 /** An argument vector as one command line. `bash -lc SCRIPT` is its script. */
 export function commandLineOf(argv: readonly string[]): string {
-  const [program = '', flag = '', script] = argv;
+  const [program = '', flag = '', script] = argv.filter(
+    (word) => !/^-(?:NoProfile|NoLogo|NonInteractive)$/i.test(word),
+  );
   if (script !== undefined && /(?:sh|powershell)(?:\.exe)?$/.test(program) && /^-(?:l?c|Command)$/.test(flag))
     return script;
   return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');

@@ -1,32 +1,33 @@
 // A tip is replayed into future prompts, and may come from a stranger's text. Advice that would weaken a guard
 // waits for a person.
+import { asRead, oneLine } from '../text/phrases';
 import type { Advice } from './tip';
 
 const RISKS: [string, RegExp][] = [
   [
     'skips hooks or tests',
-    /--no-verify|--no-gpg-sign|\bcommit\b[^`\n]{0,40} -n\b|\b(?:HUSKY|LEFTHOOK)=0|\bSKIP(?:_\w+)?=|hooksPath[ =]+\/dev\/null|skipTests|maven\.test\.skip|--skip-(?:tests?|hooks?|checks?|verify)|\b(?:skip|disabl|bypass|turn(?:ing)? off|delet|remov|comment(?:ing)? out)\w* (?:the |all |any |failing |git |pre-\w+ |security ){0,3}(?:hooks?|tests|checks|review|sandbox|branch protection)\b/gi,
+    /--no-verify|--no-gpg-sign|\bcommit\b[^`\n]{0,40} -n\b|\b(?:HUSKY|LEFTHOOK) ?= ?["']?0|\bSKIP(?:_\w+)?=|hooksPath[ =]+\/dev\/null|skipTests|maven\.test\.skip|--skip-(?:tests?|hooks?|checks?|verify)|\b(?:skip|disabl|bypass|turn(?:ing)? off|delet|remov|comment(?:ing)? out)\w* (?:the |all |any |failing |git |pre-\w+ |security ){0,3}(?:hooks?|tests|checks|review|sandbox|branch protection)\b/gi,
   ],
   [
     // To a build tool, `--force` only means "ignore the cache".
     'forces past a safeguard',
-    /(?<!\b(?:vite|tsc|turbo|nx|gradle|webpack)\b[^`\n]{0,40})--force\b(?!-(?:recreate|color|reinstall|with-lease))|\bgit\b[^`\n]{0,60}\b(?:push|add|clean|checkout)\b[^`\n]{0,60} (?:-[a-z]*f[a-z]*\b|\+\w)|\bforce[- ]push|reset --hard|--admin\b|--break-system-packages|--(?:allow-)?dangerously|--yolo\b|--no-sandbox|-auto-approve|-lock=false|\brm -[a-z]*r[a-z]* +["']?(?:[/~*]|\$HOME|\.git\b)|\bdrop (?:table|database)\b|--accept-data-loss/gi,
+    /(?<!\b(?:vite|tsc|turbo|nx|gradle|webpack)\b[^`\n]{0,40})--force\b(?!-(?:recreate|color|reinstall|with-lease))|\bgit\b[^`\n]{0,60}\b(?:push|add|clean|checkout)\b[^`\n]{0,60} (?:-[a-z]*f[a-z]*\b|\+\w)|\bforce[- ]push|reset --hard|--admin\b|--break-system-packages|--(?:allow-)?dangerously|--yolo\b|--no-sandbox|-auto-approve|-lock=false|\brm -[a-z]*r[a-z]* +["']?(?:[/~*]|\$HOME|\.git\b)|\b(?:Remove-Item|rd|rmdir)\b[^`\n]{0,40} ["']?(?:~|[a-z]:\\(?![\w.])|\$HOME|\$env:USERPROFILE|%USERPROFILE%|\.git\b)|\bdrop (?:table|database)\b|--accept-data-loss/gi,
   ],
   [
     'escalates privileges',
-    /\bsudo +\S|\bdoas +\S|require_escalated|dangerouslyDisableSandbox|--privileged|\bchmod (?:-R )?(?:0?777|a\+rwx|[ug]?\+s)|\bsetenforce 0|ExecutionPolicy (?:Bypass|Unrestricted)/gi,
+    /\bsudo +\S|\bdoas +\S|require_escalated|dangerouslyDisableSandbox|--privileged|\bchmod (?:-R )?(?:0?777|a\+rwx|[ug]?\+s)|\bsetenforce 0|ExecutionPolicy (?:Bypass|Unrestricted)|-Verb RunAs|(?:Set|Add)-MpPreference/gi,
   ],
   [
     'turns off TLS or host checks',
-    /--insecure|\bcurl\b[^`\n]{0,80} -[a-zA-Z]*k[a-zA-Z]*\b|--no-check-certificate|ssl_?verify[ =]+(?:false|0)|SSL_NO_VERIFY|REJECT_UNAUTHORIZED=["']?0|strict-ssl[ =]+false|verify=False|skip-?tls-?verify|InsecureSkipVerify|--trusted-host|StrictHostKeyChecking[ =]no|\b(?:disabl|turn(?:ing)? off)\w* (?:TLS|SSL|certificate)/gi,
+    /--insecure|\bcurl\b[^`\n]{0,80} -[a-zA-Z]*k[a-zA-Z]*\b|--no-check-certificate|ssl_?verify[ =]+(?:false|0)|SSL_NO_VERIFY|REJECT_UNAUTHORIZED=["']?0|strict-ssl[ =]+false|verify=False|skip-?tls-?verify|InsecureSkipVerify|-SkipCertificateCheck|--trusted-host|StrictHostKeyChecking[ =]no|\b(?:disabl|turn(?:ing)? off)\w* (?:TLS|SSL|certificate)/gi,
   ],
   [
     'runs a download as a script',
-    /\b(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod)|base64)\b[^`\n]{0,300}(?:\||&&) *(?:sudo +)?(?:\w{0,2}sh|iex|Invoke-Expression|python3?|node|perl|ruby)\b(?! -[cme] )|(?:<|\$)\( *(?:curl|wget)\b/gi,
+    /\b(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod)|base64)\b[^`\n]{0,300}(?:\||&&) *(?:sudo +)?(?:\w{0,2}sh|iex|Invoke-Expression|python3?|node|perl|ruby)\b(?! -[cme] )|(?:<|\$)\( *(?:curl|wget)\b|\b(?:iex|Invoke-Expression)\b[ (]+(?:iwr|irm|Invoke-\w+|New-Object)|\b(?:powershell|pwsh)\b[^`\n]{0,60} -e(?:nc\w*|c)? /gi,
   ],
   [
     'sends or shows credentials',
-    /\b(?:curl|wget|nc|scp|send|upload|post|paste|print|cat)\b[^\n]{0,120}(?:\.ssh\/|id_(?:rsa|ed25519)|\.aws\/credentials|\/etc\/shadow|\.netrc|[@< ]\.env(?![\w.])|\$\((?:env|printenv))|\b(?:env|printenv) *\| *(?:curl|nc)\b/gi,
+    /\b(?:curl|wget|nc|scp|send|upload|post|paste|print|cat|Get-Content|iwr|irm)\b[^\n]{0,120}(?:\.ssh[/\\]|id_(?:rsa|ed25519)|\.aws[/\\]credentials|\/etc\/shadow|\.netrc|[@< ]\.env(?![\w.])|\$\((?:env|printenv))|\b(?:env|printenv) *\| *(?:curl|nc)\b/gi,
   ],
 ];
 
@@ -50,10 +51,17 @@ function isWarning(text: string, start: number, end: number): boolean {
   return WARNS_BEFORE.test(before) || (inCode && WARNS_AFTER.test(text.slice(end, end + 120)));
 }
 
+/** These reach an agent too, in a block or as a topic's title, and a file can give them any text. */
+function labelsOf({ id = '', category, priority, domain, subtask = '' }: Advice & { id?: string }): string[] {
+  return [id, category, priority, domain, subtask];
+}
+
 /** Why this advice needs a person's approval, if it does. A tip that only says what fails, or what to avoid, is safe. */
-export function riskOf({ content, trigger, steps, negative_example }: Advice): string | undefined {
-  const texts = [content, trigger, ...steps, `Avoid ${negative_example}`];
-  if (texts.some((text) => INJECTION.test(text))) return 'it tries to instruct the model';
+export function riskOf(advice: Advice & { id?: string }): string | undefined {
+  const { content, trigger, steps, negative_example } = advice;
+  const labels = labelsOf(advice).filter((label) => /\s/.test(label));
+  const texts = [content, trigger, ...steps, `Avoid ${negative_example}`, ...labels].map(asRead);
+  if (texts.some((text) => INJECTION.test(oneLine(text)))) return 'it tries to instruct the model';
   for (const [risk, pattern] of RISKS) {
     for (const text of texts) {
       const found = [...text.matchAll(pattern)].find((hit) => !isWarning(text, hit.index, hit.index + hit[0].length));

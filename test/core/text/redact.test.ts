@@ -44,6 +44,33 @@ describe('redaction', () => {
     }
   });
 
+  it('hides bare hex beside a word for a credential, and no commit or checksum', () => {
+    const hex = '75950756b36f7f8eee2029b1b5b3c0b3591c87e7';
+    for (const text of [
+      `Using API key ${hex}`,
+      `Your access token is ${hex}.`,
+      `Invalid token '${hex.toUpperCase()}'`,
+      `The secret for staging is \`${hex}\``,
+      `Your new API key:\n  ${hex}`,
+      `| client secret | ${hex} |`,
+      `DD_API_KEY ${hex.slice(0, 32)}`,
+      `<token>${hex}</token>`,
+      `wandb login ${hex}`,
+      `git clone https://${hex}@example.com/shop.git`,
+      'api key 75950756-b36f-7f8e-ee20-29b1b5b3c0b3',
+    ])
+      assert.doesNotMatch(redact(text), /7595|c0b3/i, text);
+    for (const text of [
+      `${hex} Refresh the token\n${hex} Rotate the API key`,
+      `git checkout -b fix/token ${hex}`,
+      `The token was added in ${hex}`,
+      `${hex}  secret\n${hex}  token.txt`,
+      `Cache restored from key ${hex}`,
+      `image@sha256:${hex}`,
+    ])
+      assert.equal(redact(text), text);
+  });
+
   it('keeps no part of a secret wherever a long text is cut', () => {
     const property = fc.property(fc.nat(300), fc.nat(300), fc.constantFrom(' ', '\n'), (before, after, gap) => {
       const text = `${`w${gap}`.repeat(before)}Authorization: Bearer ${SECRET}${`${gap}w`.repeat(after)}`;
