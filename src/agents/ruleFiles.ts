@@ -43,6 +43,9 @@ function skillIn(root: string, readBy: string): { file: string; opening: string;
   };
 }
 
+/** One rule file is often a link to another. In a script, the commands that tips quote would be run. */
+const INSTRUCTIONS = /\.(?:mdc?|\w*rules)$/i;
+
 export const RULES_BUDGET = 500;
 /** Codex reads no further into AGENTS.md. */
 const CODEX_LIMIT = 32 * 1024;
@@ -73,6 +76,8 @@ export async function exportRules(project: Project, target: string, options: Exp
   const path = real(join(project.checkout.top, kind.file));
   if (!staysWithin(path, project.checkout.top))
     throw new Problem(`${kind.file} is a link that leaves the project, so it was left alone.`);
+  if (!INSTRUCTIONS.test(path))
+    throw new Problem(`${kind.file} is a link to ${path}, which is no file of instructions, so it was left alone.`);
   const catalog = await loadCatalog(project);
   const chosen = ids.map((id) => findTip(catalog, id));
   const { text, ...contents } = remove

@@ -1,6 +1,6 @@
 // Results go to stdout, and all else to stderr. Tip and transcript text never reaches a terminal as escape codes.
 import { isAbsolute, relative } from 'node:path';
-import { printable } from '../core/text/phrases';
+import { printable, printableJson } from '../core/text/phrases';
 
 export function print(...lines: (string | false | undefined)[]): void {
   printLines(lines.filter((line) => typeof line === 'string'));
@@ -11,7 +11,7 @@ export function printLines(lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${printableJson(value)}\n`);
 }
 
 export function warn(...lines: string[]): void {

@@ -1,18 +1,13 @@
 // Keeping a settings file, which holds a path of this machine, out of commits.
-import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../../core/project/project';
+import { git } from '../../core/project/teams/git';
 import { readIfPresent, writeAtomically } from '../../core/system/files';
 
 /** Of a file from the top of the checkout. Without git, nothing is tracked. */
 export function gitStatusOf({ checkout, machine }: Project, file: string): 'tracked' | 'ignored' | 'untracked' {
-  const says = (...args: string[]): boolean =>
-    spawnSync('git', ['-c', 'core.fsmonitor=false', ...args, '--', file], {
-      cwd: checkout.top,
-      env: machine.env,
-      stdio: 'ignore',
-    }).status === 0;
+  const says = (...args: string[]): boolean => git(checkout.top, machine.env, ...args, '--', file) !== undefined;
   if (!checkout.common) return 'ignored';
   return says('ls-files', '--error-unmatch') ? 'tracked' : says('check-ignore', '-q') ? 'ignored' : 'untracked';
 }

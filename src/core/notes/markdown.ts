@@ -4,6 +4,9 @@ import { changesIn, dayOf, type Period, type Sourced, type Thread, type Topic } 
 
 export const NO_CHANGE = 'No change is recorded.';
 
+/** A subagent's session, with its parent's id in front, is shorter. */
+const MAX_NAME = 100;
+
 export function spanOf({ from, to }: Period, isCurrent: boolean): string {
   const [first, last] = [dayOf(from), dayOf(to)];
   if (isCurrent) return `${from ? `Since ${first}` : 'Now'}${first === last ? '' : `, last seen ${last}`}`;
@@ -11,7 +14,10 @@ export function spanOf({ from, to }: Period, isCurrent: boolean): string {
 }
 
 export function placeOf({ id, session, step, date }: Evidence): string {
-  return session ? `${dayOf(date)}, session ${code(session)}, step ${step}` : `${dayOf(date)}, tip ${code(id)}`;
+  // Evidence can come with a clone, so a name may be any text.
+  const named = (name: string): string => code(oneLine(name, MAX_NAME).replaceAll('<!--', '<! --'));
+  const day = inert(dayOf(date));
+  return session ? `${day}, session ${named(session)}, step ${step}` : `${day}, tip ${named(id)}`;
 }
 
 export function describeChanges(changes: number): string {
@@ -23,7 +29,7 @@ function inert(text: string): string {
   return oneLine(text)
     .replaceAll('<!--', '<! --')
     .split(/((?<!`)`[^`]+`(?!`))/)
-    .map((part, i) => (i % 2 ? part : part.replace(/[\\[\]<]/g, '\\$&')))
+    .map((part, i) => (i % 2 ? part : part.replace(/[\\[\]<]|(?<!`)`(?!`)/g, '\\$&')))
     .join('');
 }
 

@@ -1,8 +1,8 @@
 // `local/` is ignored by git, so `git clean` deletes it. A copy in TIPS_HOME brings it back.
-import { copyFileSync, cpSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ensurePrivateFolder } from '../system/files';
-import { ensureFolder, listFiles, listTipFiles } from '../tips/files';
+import { ensurePrivateFolder, writeAtomically } from '../system/files';
+import { ensureFolder, linkTo, listFiles, listTipFiles } from '../tips/files';
 import type { Project } from './project';
 
 const copyOf = (project: Project): string => join(project.state, 'local');
@@ -15,7 +15,8 @@ const filesIn = (folder: string): string[] => [...listTipFiles(folder), ...listF
 export function ensureLocalFolder({ local }: Project, folder = local): void {
   ensureFolder(dirname(local));
   ensureFolder(folder);
-  if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '*\n', { flag: 'wx' });
+  // An empty one, left by a full disk, would let private tips be committed.
+  if (!existsSync(join(folder, '.gitignore'))) writeAtomically(join(folder, '.gitignore'), '*\n');
 }
 
 export function localHasVanished(project: Project): boolean {
@@ -27,6 +28,7 @@ export function restoreLocal(project: Project): void {
   if (!localHasVanished(project)) return;
   // Built aside and renamed: a half-restored folder would be taken for the truth, and the copy pruned to match.
   const draft = `${project.local}.restoring`;
+  rmSync(draft, { recursive: true, force: true });
   ensureLocalFolder(project, draft);
   cpSync(copyOf(project), draft, { recursive: true });
   renameSync(draft, project.local);
@@ -35,7 +37,7 @@ export function restoreLocal(project: Project): void {
 /** Brings the copy up to date. A single file that is gone was deleted on purpose. */
 export function copyLocal(project: Project): void {
   const marker = join(project.local, '.gitignore');
-  if (!existsSync(marker)) return;
+  if (!existsSync(marker) || linkTo(join(project.local, 'notes'))) return;
   const copy = copyOf(project);
   ensurePrivateFolder(copy);
   const paths = filesIn(project.local);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ensurePrivateFolder, readIfPresent } from '../system/files';
 import { asObject, parseJson } from '../text/json';
 import type { Project } from './project';
+import { staysWithin } from './repository';
 
 type Place = Pick<Project, 'checkout' | 'state'>;
 
@@ -14,7 +15,8 @@ function isThere({ checkout }: Place, citation: string): boolean {
   const [file = '', script] = citation.split('#');
   const path = join(checkout.top, file);
   if (!script) return existsSync(path);
-  const text = readIfPresent(path) ?? '';
+  // A clone's `Makefile` can be a link to a private file, or to a device that never ends.
+  const text = (staysWithin(path, checkout.top) && readIfPresent(path)) || '';
   if (file === 'package.json') return Object.hasOwn(asObject(asObject(parseJson(text.trimStart())).scripts), script);
   return new RegExp(`^(?:[\\w.-]+ +)*@?${script}(?: [^:\\n]*)?:`, 'm').test(text);
 }

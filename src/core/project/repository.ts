@@ -26,9 +26,10 @@ export function isWithin(path: string, folder: string): boolean {
   return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }
 
-/** Whether writing to this path, which need not exist yet, would write inside the folder. Links are followed. */
+/** Whether this path, which need not exist yet, is inside the folder and not among git's own files. Links are followed. */
 export function staysWithin(path: string, folder: string): boolean {
-  if (existsSync(path)) return isWithin(real(path), folder);
+  if (existsSync(path))
+    return isWithin(real(path), folder) && !relative(folder, real(path)).toLowerCase().split(sep).includes('.git');
   return !lstatSync(path, { throwIfNoEntry: false }) && staysWithin(dirname(path), folder);
 }
 

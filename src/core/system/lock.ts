@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { errorCode, Problem } from '../text/problem';
@@ -37,6 +37,8 @@ function tryLock(path: string): (() => void) | undefined {
 function take(path: string): (() => void) | undefined {
   let lost = false;
   try {
+    // The library would take a link's age from its target.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) throw inTheWay(path);
     // A machine that sleeps mid-write wakes without its lock. Each write is atomic, so that is no reason to crash.
     const onCompromised = (): void => void (lost = true);
     const release = lockSync(path, {
@@ -49,6 +51,10 @@ function take(path: string): (() => void) | undefined {
     return () => (lost ? undefined : release());
   } catch (error) {
     if (errorCode(error) === 'ELOCKED') return undefined;
-    throw error;
+    throw errorCode(error) === 'ENOTEMPTY' ? inTheWay(path) : error;
   }
+}
+
+function inTheWay(path: string): Problem {
+  return new Problem(`${path} is in the way of the lock, which is an empty folder. Delete it.`);
 }

@@ -18,9 +18,19 @@ const LEFTOVER = /\.ya?ml\.\d+-\d+\.tmp$/i;
 
 const yamlFormat = (): Promise<typeof import('./yamlFormat')> => import('./yamlFormat');
 
-/** Links are never followed: in a cloned repository they could lead anywhere. */
+/** The folders that lie inside a store, or inside one another. */
+const NESTED = new Set(['local', 'notes', ARCHIVE]);
+/** Windows takes these for devices, whatever the ending, and git can't check such a file out there. */
+const DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)\d)$/;
+
+/** The link on the way from the store down to this folder, if any. In a cloned repository it could lead anywhere. */
+export function linkTo(folder: string): string | undefined {
+  const above = NESTED.has(basename(folder)) ? linkTo(dirname(folder)) : undefined;
+  return above ?? (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink() ? folder : undefined);
+}
+
 function isRealFolder(folder: string): boolean {
-  return lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false) && !linkTo(folder);
 }
 
 export const listTipFiles = (folder: string): string[] => listFiles(folder, TIP_FILE);
@@ -51,8 +61,9 @@ export function readTipText(path: string): string {
 }
 
 export function ensureFolder(folder: string): void {
+  const link = linkTo(folder);
+  if (link) throw new Problem(`${link} is a link, and tips are never written through one`);
   mkdirSync(folder, { recursive: true });
-  if (!isRealFolder(folder)) throw new Problem(`${folder} is a link, and tips are never written through one`);
 }
 
 /** A path in the folder that no file has yet. */
@@ -69,6 +80,7 @@ function pathForId(folder: string, id: string): string {
     .toLowerCase()
     .replace(/[^a-z\d_-]+/g, '-')
     .replace(/^-|-$/g, '')
+    .replace(DEVICE, 'tip-$&')
     .slice(0, MAX_STEM);
   return freePath(folder, `${stem || 'tip'}.yaml`);
 }

@@ -1,5 +1,5 @@
 // OpenHands saves each event of a session as a file. The folder is read as if it were one file of JSON lines.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Problem } from '../text/problem';
 import { MAX_LINE_BYTES, megabytes } from './limits';
@@ -22,14 +22,14 @@ export function eventFolderOf(path: string): string | undefined {
   return EVENT_NAME.test(basename(path)) && basename(dirname(path)) === FOLDER_NAME ? dirname(path) : undefined;
 }
 
-/** In the order of the events. Empty for any other folder. */
+/** In the order of the events. Empty for any other folder. Links are passed over: a clone can hold such a folder. */
 export function eventFiles(folder: string): EventFile[] {
   if (basename(folder) !== FOLDER_NAME) return [];
   return readdirSync(folder)
     .flatMap((name) => {
       const [, plain, padded] = EVENT_NAME.exec(name) ?? [];
       const path = join(folder, name);
-      const stats = (plain ?? padded) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+      const stats = (plain ?? padded) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
       return stats?.isFile() ? { path, size: stats.size, number: Number(plain ?? padded) } : [];
     })
     .sort((a, b) => a.number - b.number);

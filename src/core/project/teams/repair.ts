@@ -1,9 +1,11 @@
 // A tip file that git left with conflict markers.
-import { basename, dirname } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 import { isExpected } from '../../text/problem';
 import { readTipText } from '../../tips/files';
 import { countsFrom, namedTallies } from '../../tips/tallies';
 import type { Tip } from '../../tips/tip';
+import type { Machine } from '../../transcripts/discovery';
+import { checkoutAt } from '../repository';
 import { git } from './git';
 import type { Versions } from './mergeTexts';
 import { teamTip, type TeamTip } from './teamTip';
@@ -58,12 +60,14 @@ function markedText(path: string): string | undefined {
 }
 
 /** Undefined for a file with no markers, or one whose sides are not both tips. Nothing is written. */
-export async function repairConflict(path: string, env: NodeJS.ProcessEnv): Promise<Repair | undefined> {
+export async function repairConflict(path: string, { home, env }: Machine): Promise<Repair | undefined> {
   const marked = markedText(path);
   if (!marked) return undefined;
   const [{ mergeTexts }, { parseTip }] = await Promise.all([import('./mergeTexts'), import('../../tips/yamlFormat')]);
-  const [base = '', ours, theirs] = [1, 2, 3].map((stage) =>
-    git(dirname(path), env, 'cat-file', 'blob', `:${stage}:./${basename(path)}`),
+  const { top, common } = checkoutAt(dirname(path), home);
+  const name = relative(top, path).replaceAll(sep, '/');
+  const [base = '', ours, theirs] = [1, 2, 3].map(
+    (stage) => common && git(top, env, 'cat-file', 'blob', `:${stage}:${name}`),
   );
   const fromGit = ours && theirs ? mergeTexts({ base, ours, theirs }) : undefined;
   const sides = sidesOf(marked);

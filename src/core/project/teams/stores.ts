@@ -44,7 +44,7 @@ async function read(project: Project, paths: string[], parsed = new Map<string, 
       // The editor's worker has other calls to answer meanwhile.
       await breathe();
       const { tip, faults } = await readTipFile(path);
-      repair = tip ? undefined : await repairConflict(path, project.machine.env);
+      repair = tip ? undefined : await repairConflict(path, project.machine);
       stored = tip ?? repair?.tip;
       if (!stored) store.faults.push(...faults.map((fault) => ({ path, ...fault })));
     }

@@ -1,10 +1,10 @@
 // The notes on disk. A pass writes only in `local/notes`. A copy in `notes` is made when a person shares one.
 import { existsSync, lstatSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { joinNote, splitNote, type NoteParts } from '../../notes/noteFile';
 import { readUtf8, writeAtomically } from '../../system/files';
 import { causeOf, Problem } from '../../text/problem';
-import { ensureFolder } from '../../tips/files';
+import { ensureFolder, linkTo } from '../../tips/files';
 
 /** Far more than anyone writes by hand. */
 const MAX_NOTE_BYTES = 1024 * 1024;
@@ -16,7 +16,8 @@ export function readNote(path: string, fresh?: string): NoteParts | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   try {
-    if (!stats.isFile()) throw new Problem('it is not a plain file, and links are not followed');
+    if (!stats.isFile() || linkTo(dirname(path)))
+      throw new Problem('it is not a plain file, and links are not followed');
     if (stats.size > MAX_NOTE_BYTES) throw new Problem(`it is over ${MAX_NOTE_BYTES / 1024} KB`);
     return splitNote(readUtf8(path), fresh);
   } catch (error) {
@@ -29,10 +30,10 @@ export const ownTextOf = (parts: NoteParts | undefined): string[] =>
 
 /** Puts `generated` in place of our text. `more` are paragraphs of a person's, added unless they are there. */
 export function writeNote(folder: string, name: string, generated: string, more: string[] = []): void {
+  ensureFolder(folder);
   const path = notePath(folder, name);
   const { above = '', below = '' } = readNote(path, generated) ?? {};
   const added = more.filter((paragraph) => !above.includes(paragraph) && !below.includes(paragraph));
-  ensureFolder(folder);
   // Only a person's text can't be made again, so only that is worth waiting for the disk.
   writeAtomically(path, joinNote({ above, generated, below: [below, ...added].join('\n\n').replace(/^\n+/, '') }), {
     flush: Boolean(above || below),

@@ -1,6 +1,6 @@
 // Agents delete and move their files at any time, so here a path that can't be read is an empty one.
 import type { Dirent } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { lstat, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asString, parseJson } from '../../text/json';
 import { withSource } from '../source';
@@ -30,6 +30,10 @@ export async function filesUnder(folder: string, depth: number): Promise<string[
 
 export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+export async function isLink(path: string): Promise<boolean> {
+  return (await lstat(path).catch(() => undefined))?.isSymbolicLink() ?? false;
 }
 
 export async function sizeOf(path: string): Promise<number> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { compareText, uniqueBy } from '../../text/collections';
 import { AGENT_STORES, AIDER_HISTORY } from './agents';
-import { filesUnder, isFolder, sizeOf } from './disk';
+import { filesUnder, isFolder, isLink, sizeOf } from './disk';
 import type { Machine, Origin, Place, Repository } from './place';
 
 export type { Machine, Repository } from './place';
@@ -82,6 +82,8 @@ async function ownedFiles(
     const match = place.files.exec(name);
     if (!match) continue;
     const path = join(place.folder, name);
+    // What is in a checkout may have come with the clone, and a link there could name any file.
+    if (repository.roots.includes(place.folder) && (await isLink(path))) continue;
     const origin = await originOf(path, place, known, current);
     if (!origin) continue;
     current[path] = origin.folder;
