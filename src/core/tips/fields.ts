@@ -30,6 +30,12 @@ export const FIELDS = new Set(
   ),
 );
 
+export const INNER_FIELDS = {
+  source: new Set(['trajectory_id', 'outcome', 'description']),
+  effectiveness: new Set(['applied_count', 'success_count', 'irrelevant_count', 'last_applied']),
+  match: new Set('tool program subcommand flags args paths folder multiline unquoted error'.split(' ')),
+};
+
 /** Throws a FieldError. Faults that leave the tip usable go to `warn`. Unknown fields are kept. */
 export function tipFromFields(fields: JsonObject, warn: (fault: FieldError) => void): Tip {
   if (Number(fields.version ?? TIP_VERSION) > TIP_VERSION) {
@@ -47,6 +53,10 @@ export function tipFromFields(fields: JsonObject, warn: (fault: FieldError) => v
   const written = text('status')?.toLowerCase() ?? 'active';
   const status = STATUSES.find((known) => known === written);
   if (!status) throw notOneOf('status', STATUSES, written);
+  for (const name of ['match', 'effectiveness'] as const) {
+    if (fields[name] && !isObject(fields[name]))
+      warn(new FieldError([name], `must have fields below it, such as "${[...INNER_FIELDS[name]][1]}"`));
+  }
   const source = isObject(fields.source) ? fields.source : { description: fields.source };
   const sourceText = (name: string): string => textOf(source[name], ['source', name]);
   return {
@@ -106,14 +116,24 @@ function listFrom(value: unknown, path: string[]): string[] {
 }
 
 function dateFrom(value: unknown, path: string[], warn: (fault: FieldError) => void): string | undefined {
-  const text = textOf(value, path);
-  if (!text) return undefined;
-  const dayFirst = /^(\d\d?)[./-](\d\d?)[./-]\d{2,4}\b/.test(text);
+  const typed = textOf(value, path);
+  if (!typed) return undefined;
+  const text = typed.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3').replace(/(?<=\d)(?:st|nd|rd|th)\b/, '');
   const zoned = /^\d{4}-\d\d-\d\d$|(?:Z|UTC|GMT|:\d\d(?:\.\d+)? ?[+-]\d\d(?::?\d\d)?)$/.test(text);
   const time = Date.parse(zoned ? text : `${text.replace(/(?<=\d)T(?=\d)/, ' ')} UTC`);
-  if (!dayFirst && /\b\d{4}\b/.test(text) && !Number.isNaN(time)) return new Date(time).toISOString();
-  warn(new FieldError(path, `must be a date with the year first, such as 2027-01-31; found "${text}"`));
+  if (namesOneDay(text) && !Number.isNaN(time)) return new Date(time).toISOString();
+  warn(new FieldError(path, `must be a date with the year first, such as 2027-01-31; found "${typed}"`));
   return undefined;
+}
+
+const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
+/** `Date.parse` guesses at 01/02/2026, passes over words that it doesn't know, and takes 30 February for 2 March. */
+function namesOneDay(text: string): boolean {
+  if (!/^\d{4}\b/.test(text) && !(MONTH.test(text) && /\b\d{4}\b/.test(text))) return false;
+  const date = text.replace(/[T ]\d\d?:\d\d.*?(?= \d{4}$|$)/, '');
+  const day = /\b(?:29|30|31)\b/.exec(date)?.[0];
+  return !day || new Date(`${date} UTC`).getUTCDate() === Number(day);
 }
 
 function effectivenessFrom(fields: JsonObject, warn: (fault: FieldError) => void): Effectiveness {

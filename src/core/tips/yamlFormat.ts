@@ -8,11 +8,13 @@ import {
   Lexer,
   LineCounter,
   parseDocument,
+  visit,
+  YAMLParseError,
   type Node,
 } from 'yaml';
 import { asObject, isObject } from '../text/json';
 import { causeOf } from '../text/problem';
-import { FieldError, FIELDS, tipFromFields } from './fields';
+import { FieldError, FIELDS, INNER_FIELDS, tipFromFields } from './fields';
 import { TIP_VERSION, type Tip } from './tip';
 
 /** Something wrong in a tip file. */
@@ -33,19 +35,56 @@ const STYLE = { lineWidth: 0 };
 /** A value that occurs twice is written twice, so that editing one leaves the other. */
 const NO_ALIASES = { aliasDuplicateObjects: false };
 
+const TEXT_FIELDS = [...FIELDS].filter((name) => !['effectiveness', 'version', 'evidence'].includes(name));
+
 function documentOf(text: string, lineCounter?: LineCounter): Document {
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  for (const { key } of isMap(document.contents) ? document.contents.items : []) {
-    if (isScalar(key) && FIELDS.has(String(key.value).toLowerCase())) key.value = String(key.value).toLowerCase();
+  respell(document, document.contents, FIELDS);
+  for (const [name, inner] of Object.entries(INNER_FIELDS)) respell(document, document.get(name), inner);
+  for (const name of TEXT_FIELDS) {
+    const node = document.get(name, true);
+    // To YAML, `007` is 7 and `3.10` is 3.1.
+    visit(isNode(node) ? node : null, {
+      Scalar(_, scalar) {
+        if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source)
+          Object.assign(scalar, { value: scalar.source, format: undefined });
+      },
+    });
   }
   return document;
+}
+
+/** `Negative example`, `negative-example` and `negativeExample` all name one field. */
+function respell(document: Document, map: unknown, names: Set<string>): void {
+  const seen = new Set<string>();
+  for (const { key } of isMap(map) ? map.items : []) {
+    if (!isScalar(key)) continue;
+    const typed = String(key.value);
+    const name = names.has(typed) ? typed : typed.replace(/[ -]|(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+    if (!names.has(name)) continue;
+    const [start = 0, end = 0] = key.range ?? [];
+    if (seen.has(name))
+      document.errors.push(new YAMLParseError([start, end], 'DUPLICATE_KEY', 'Map keys must be unique'));
+    seen.add(name);
+    key.value = name;
+  }
+}
+
+const ONE_TIP = 'each tip needs a file of its own';
+const IN_QUOTES = 'if it is text, put the text in quotes';
+
+/** The parser speaks to programmers. These are the slips of someone who is writing a sentence. */
+function explain({ code, message }: YAMLParseError): string {
+  if (code === 'MULTIPLE_DOCS') return ONE_TIP;
+  const quotable = ['BLOCK_AS_IMPLICIT_KEY', 'BAD_SCALAR_START', 'UNEXPECTED_TOKEN'].includes(code);
+  return `not valid YAML: ${message}${quotable ? `; ${IN_QUOTES}` : ''}`;
 }
 
 export function parseTip(text: string): Parsed {
   const skipped = (line: number, cause: string): Parsed => ({
     faults: [{ line, message: `${cause}. This tip is skipped.` }],
   });
-  const marker = text.search(/^<{7} /m);
+  const marker = text.search(/^(?:<{7}|>{7}) /m);
   if (marker >= 0) return skipped(text.slice(0, marker).split('\n').length, 'there is an unresolved git conflict');
   const lines = new LineCounter();
   const faults: Fault[] = [];
@@ -53,12 +92,13 @@ export function parseTip(text: string): Parsed {
   try {
     const document = documentOf(text, lines);
     const [error] = document.errors;
-    if (error) return skipped(lines.linePos(error.pos[0]).line, `not valid YAML: ${error.message}`);
+    if (error) return skipped(lines.linePos(error.pos[0]).line, explain(error));
     lineOf = (path) => {
       const node = document.getIn(path, true);
       return isNode(node) && node.range ? lines.linePos(node.range[0]).line : 1;
     };
     const fields: unknown = document.toJS();
+    if (Array.isArray(fields)) return skipped(1, `this is a list, and ${ONE_TIP}`);
     if (!isObject(fields)) return skipped(1, 'a tip needs at least the fields "id" and "content"');
     // An alias can point at its own parent, and such a value can't be cached or printed.
     JSON.stringify(fields);
