@@ -11,7 +11,7 @@ import { oneLine, printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import { sumEffectiveness } from '../tips/effectiveness';
-import { archiveCopy, archiveTipFile, changeTipFile, moveTipFile } from '../tips/files';
+import { archiveOf, rewriteTipFiles, type Rewrite } from '../tips/files';
 import { riskOf } from '../tips/risk';
 import { namedTallies, talliesOf } from '../tips/tallies';
 import { contentKey, mergeEvidence, PRIORITIES, wordingHash, type Tip } from '../tips/tip';
@@ -122,26 +122,23 @@ export async function applyConsolidation(project: Project, clusters: Cluster[]):
       status: group[0]?.files[0].summary.status ?? 'active',
       wording: wordingHash(results[i] as Tip),
     }));
-    appendToLedger(ledgerPath(project), [{ type: 'merged', merges }], now);
-    for (const [i, group] of groups.entries()) {
+    const rewrites = groups.flatMap((group, i): Rewrite[] => {
       const { id, content, priority, purpose, trigger, negative_example, steps, tags, evidence, effectiveness } =
         results[i] as Tip;
       const [survivor = '', ...others] = group.flatMap(({ files }) => files.map(({ path }) => path));
-      for (const path of [archiveCopy(survivor), ...others.map(archiveTipFile)])
-        await changeTipFile(path, () => ({ status: 'superseded', superseded_by: id }));
-      await changeTipFile(survivor, () => ({
-        content,
-        priority,
-        purpose,
-        trigger,
-        negative_example,
-        steps,
-        tags,
-        effectiveness,
+      const archived = (path: string): Rewrite => ({
+        path,
+        to: archiveOf(path),
+        change: () => ({ status: 'superseded', superseded_by: id }),
+      });
+      const change = (): Partial<Tip> => ({
+        ...{ content, priority, purpose, trigger, negative_example, steps, tags, effectiveness },
         updated: now.toISOString(),
         ...(evidence.length && { evidence }),
-      }));
-    }
+      });
+      return [{ ...archived(survivor), copy: true }, { path: survivor, change }, ...others.map(archived)];
+    });
+    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'merged', merges }], now));
     return groups.flat().length - groups.length;
   });
 }
@@ -151,7 +148,7 @@ export async function undoConsolidation(project: Project): Promise<number> {
   if (!(await loadCatalog(project)).ledger.merges.length) throw new Problem('There is no consolidation to undo.');
   return changeStore(project, async (catalog) => {
     const archive = await readArchive(project);
-    let restored = 0;
+    const [rewrites, copies]: [Rewrite[], string[]] = [[], []];
     for (const { ids, status, wording } of catalog.ledger.merges.at(-1) ?? []) {
       const [id] = ids;
       const originals = archive.filter(({ tip }) => tip.superseded_by === id && ids.includes(tip.id));
@@ -162,24 +159,19 @@ export async function undoConsolidation(project: Project): Promise<number> {
         .sort((a, b) => (a.tip.updated ?? '').localeCompare(b.tip.updated ?? ''))
         .at(-1);
       const survivor = catalog.tips.find(({ summary }) => summary.id === id);
-      if (survivor && own) {
-        await changeTipFile(survivor.path, (tip) =>
-          unmerged(
-            tip,
-            own.tip,
-            others.map((other) => other.tip),
-            wordingHash(tip) === wording,
-          ),
-        );
-        rmSync(own.path);
-      }
-      for (const { path } of others) {
-        await changeTipFile(moveTipFile(path, dirname(dirname(path))), () => ({ status, superseded_by: undefined }));
-        restored++;
-      }
+      for (const { path } of others)
+        rewrites.push({ path, to: dirname(dirname(path)), change: () => ({ status, superseded_by: undefined }) });
+      if (!survivor || !own) continue;
+      const parted = others.map(({ tip }) => tip);
+      rewrites.push({
+        path: survivor.path,
+        change: (tip) => unmerged(tip, own.tip, parted, wordingHash(tip) === wording),
+      });
+      copies.push(own.path);
     }
-    appendToLedger(ledgerPath(project), [{ type: 'unmerged' }], new Date());
-    return restored;
+    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'unmerged' }], new Date()));
+    for (const path of copies) rmSync(path);
+    return rewrites.length - copies.length;
   });
 }
 

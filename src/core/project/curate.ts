@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { appendToLedger } from '../evidence/ledger';
 import { Problem } from '../text/problem';
 import { withVerdict, type Verdict } from '../tips/effectiveness';
-import { archiveTipFile, changeTipFile, moveTipFile } from '../tips/files';
+import { archiveOf, changeTipFile, moveTipFile, rewriteTipFiles } from '../tips/files';
 import { mergeEvidence, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
@@ -61,14 +61,15 @@ export function shareTip(project: Project, id: string): Promise<string> {
 /** Archives a tip. Its lesson is not learnt again. */
 export function dismissTip(project: Project, id: string, because?: string): Promise<Tip> {
   return changeTip(project, id, async ({ tip, files }, now) => {
-    for (const { path } of files) {
-      await changeTipFile(archiveTipFile(path), ({ status, held_because }) => ({
-        status: 'retired',
-        retired_because: because,
-        held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,
-      }));
-    }
-    appendToLedger(ledgerPath(project), [{ type: 'dismissed', fingerprint: tip.fingerprint }], now);
+    const change = ({ status, held_because }: Tip): Partial<Tip> => ({
+      status: 'retired',
+      retired_because: because,
+      held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,
+    });
+    await rewriteTipFiles(
+      files.map(({ path }) => ({ path, change, to: archiveOf(path) })),
+      () => appendToLedger(ledgerPath(project), [{ type: 'dismissed', fingerprint: tip.fingerprint }], now),
+    );
     return tip;
   });
 }

@@ -1,7 +1,8 @@
 // `local/` is ignored by git, so `git clean` deletes it. A copy in TIPS_HOME brings it back.
-import { copyFileSync, cpSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensurePrivateFolder, writeAtomically } from '../system/files';
+import { errorCode } from '../text/problem';
 import { ensureFolder, linkTo, listFiles, listTipFiles } from '../tips/files';
 import type { Project } from './project';
 
@@ -34,8 +35,17 @@ export function restoreLocal(project: Project): void {
   renameSync(draft, project.local);
 }
 
-/** Brings the copy up to date. A single file that is gone was deleted on purpose. */
+/** Brings the copy up to date, where there is room. The change itself has been made, and must not be reported as failed. */
 export function copyLocal(project: Project): void {
+  try {
+    mirror(project);
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+  }
+}
+
+/** A single file that is gone was deleted on purpose. */
+function mirror(project: Project): void {
   const marker = join(project.local, '.gitignore');
   if (!existsSync(marker) || linkTo(join(project.local, 'notes'))) return;
   const copy = copyOf(project);
@@ -47,8 +57,7 @@ export function copyLocal(project: Project): void {
     const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
     if (changed < (statSync(target, { throwIfNoEntry: false })?.mtimeMs ?? 1)) continue;
     ensurePrivateFolder(dirname(target));
-    copyFileSync(path, `${target}.${process.pid}`);
-    renameSync(`${target}.${process.pid}`, target);
+    writeAtomically(target, readFileSync(path), { flush: false });
   }
   const names = new Set(paths.map(nameOf));
   // `git clean` removes the marker too, so a folder that is on its way out is not mistaken for deletions.

@@ -3,20 +3,32 @@ import { dirname } from 'node:path';
 import { asObject, parseJson } from '../text/json';
 import { errorCode, Problem } from '../text/problem';
 
+type WriteOptions = { flush?: boolean; mode?: number };
+
 /** A reader, or a crash, sees the old file or the new one and nothing between. Without `mode` it keeps its own. */
-export function writeAtomically(
-  path: string,
-  data: string | Buffer,
-  { flush = true, mode }: { flush?: boolean; mode?: number } = {},
-): void {
+export function writeAtomically(path: string, data: string | Buffer, options?: WriteOptions): void {
+  const draft = writeDraft(path, data, options);
+  try {
+    renameSync(draft, path);
+  } catch (error) {
+    abandon(draft, path, error);
+  }
+}
+
+/** A whole file beside `path`, to be renamed into place. Gives its path. */
+export function writeDraft(path: string, data: string | Buffer, { flush = true, mode }: WriteOptions = {}): string {
   const draft = `${path}.${process.pid}-${Math.floor(Math.random() * 1e9)}.tmp`;
   try {
     writeFileSync(draft, data, { flush, flag: 'wx', mode: mode ?? statSync(path, { throwIfNoEntry: false })?.mode });
-    renameSync(draft, path);
   } catch (error) {
-    rmSync(draft, { force: true });
-    throw Object.assign(error as Error, { path });
+    abandon(draft, path, error);
   }
+  return draft;
+}
+
+function abandon(draft: string, path: string, error: unknown): never {
+  rmSync(draft, { force: true });
+  throw Object.assign(error as Error, { path });
 }
 
 /** For what can be made again, and need not wait for the disk. */

@@ -9,7 +9,12 @@ export function appendToJournal(path: string, version: number, records: object[]
   if (!existsSync(path)) ensurePrivateFolder(dirname(path));
   const lines = records.map((record) => JSON.stringify({ version, ...record }));
   // The opening line break parts these records from half a line that a killed writer may have left.
-  appendFileSync(path, `\n${lines.join('\n')}`, { flush, mode: 0o600 });
+  try {
+    appendFileSync(path, `\n${lines.join('\n')}`, { flush, mode: 0o600 });
+  } catch (error) {
+    // The error of a write, unlike that of an open, names no file.
+    throw Object.assign(error as Error, { path });
+  }
 }
 
 /** The records in the last `limit` bytes. Damaged lines are passed over, and a newer version is refused. */

@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { errorCode, Problem } from '../text/problem';
+import { whileHoldingLock } from './renewal';
 
 /** A holder renews its lock while it lives, so this is how long a killed one keeps the others waiting. */
 const STALE_MS = 5000;
@@ -18,7 +19,7 @@ export async function withLock<T>(path: string, work: (contended: boolean) => T 
     release = tryLock(path);
   }
   try {
-    return await work(contended);
+    return await whileHoldingLock(() => work(contended));
   } finally {
     release();
   }

@@ -10,6 +10,8 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EPERM: 'permission denied',
   EISDIR: 'it is a folder',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file is over the size that this system allows',
   EROFS: 'the file system is read-only',
 };
 

@@ -1,7 +1,8 @@
 // The tip files of one folder. Callers that write hold the store's lock.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { readUtf8, writeAtomically } from '../system/files';
+import { readUtf8, writeAtomically, writeDraft } from '../system/files';
+import { letLockRenew } from '../system/renewal';
 import { causeOf, errorCode, Problem } from '../text/problem';
 import type { Tip } from './tip';
 import type { Parsed } from './yamlFormat';
@@ -14,9 +15,13 @@ export const MAX_FILE_BYTES = 256 * 1024;
 const MAX_STEM = 120;
 const TIP_FILE = /^[^.].*\.ya?ml$/i;
 /** What a writer that was killed leaves behind. */
-const LEFTOVER = /\.ya?ml\.\d+-\d+\.tmp$/i;
+const LEFTOVER = /\.(?:ya?ml|md|gitignore)\.\d+-\d+\.tmp$/i;
 
-const yamlFormat = (): Promise<typeof import('./yamlFormat')> => import('./yamlFormat');
+/** Every read and write of a tip starts here. */
+async function yamlFormat(): Promise<typeof import('./yamlFormat')> {
+  await letLockRenew();
+  return import('./yamlFormat');
+}
 
 /** The folders that lie inside a store, or inside one another. */
 const NESTED = new Set(['local', 'notes', ARCHIVE]);
@@ -104,13 +109,47 @@ export async function deriveTipFile(
 
 /** Reads the file afresh, so that a hand edit made a moment ago is kept. */
 export async function changeTipFile(path: string, change: (tip: Tip) => Partial<Tip>): Promise<Tip> {
-  const { editTip, parseTip } = await yamlFormat();
+  const format = await yamlFormat();
+  const { text, tip } = readUsable(format, path);
+  const changes = change(tip);
+  if (Object.keys(changes).length) writeAtomically(path, format.editTip(text, changes));
+  return { ...tip, ...changes };
+}
+
+function readUsable({ parseTip }: typeof import('./yamlFormat'), path: string): { text: string; tip: Tip } {
   const text = readTipText(path);
   const { tip, faults } = parseTip(text);
   if (!tip) throw new Problem(`${path}:${faults[0]?.line}: ${faults[0]?.message}`);
-  const changes = change(tip);
-  if (Object.keys(changes).length) writeAtomically(path, editTip(text, changes));
-  return { ...tip, ...changes };
+  return { text, tip };
+}
+
+export interface Rewrite {
+  path: string;
+  change: (tip: Tip) => Partial<Tip>;
+  /** The folder that it moves to. With `copy`, the file also stays. */
+  to?: string;
+  copy?: boolean;
+}
+
+/** For files that must change together. All that needs room on the disk, `record` included, is done before any does. */
+export async function rewriteTipFiles(rewrites: Rewrite[], record: () => void): Promise<void> {
+  const drafts: (Rewrite & { draft: string })[] = [];
+  try {
+    for (const rewrite of rewrites) {
+      const { path, change, to = dirname(path) } = rewrite;
+      const format = await yamlFormat();
+      const { text, tip } = readUsable(format, path);
+      ensureFolder(to);
+      drafts.push({ ...rewrite, draft: writeDraft(join(to, basename(path)), format.editTip(text, change(tip))) });
+    }
+    record();
+    for (const { path, draft, to, copy } of drafts) {
+      renameSync(draft, to ? freePath(to, basename(path)) : path);
+      if (to && !copy) rmSync(path);
+    }
+  } finally {
+    for (const { draft } of drafts) rmSync(draft, { force: true });
+  }
 }
 
 export function moveTipFile(path: string, folder: string): string {
@@ -126,15 +165,10 @@ export function moveTipFile(path: string, folder: string): string {
   return target;
 }
 
-export function archiveTipFile(path: string): string {
-  return moveTipFile(path, join(dirname(path), ARCHIVE));
-}
+export const archiveOf = (path: string): string => join(dirname(path), ARCHIVE);
 
-/** Keeps a tip as it is now, before it is changed. */
-export function archiveCopy(path: string): string {
-  const target = freePath(join(dirname(path), ARCHIVE), basename(path));
-  writeAtomically(target, readTipText(path));
-  return target;
+export function archiveTipFile(path: string): string {
+  return moveTipFile(path, archiveOf(path));
 }
 
 export async function copyTipFile(path: string, folder: string, changes: Partial<Tip>): Promise<void> {
@@ -143,7 +177,6 @@ export async function copyTipFile(path: string, folder: string, changes: Partial
 }
 
 export function removeLeftovers(folder: string): void {
-  for (const name of isRealFolder(folder) ? readdirSync(folder) : []) {
-    if (LEFTOVER.test(name)) rmSync(join(folder, name), { force: true });
-  }
+  for (const inner of [folder, join(folder, ARCHIVE), join(folder, 'notes')])
+    for (const path of listFiles(inner, LEFTOVER)) rmSync(path, { force: true });
 }
