@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { code, printable } from '../core/text/phrases';
+import { printable } from '../core/text/phrases';
 import { describeError, isExpected } from '../core/text/problem';
 
 export const log = vscode.window.createOutputChannel('Trajectory Tips', { log: true });
@@ -51,12 +51,4 @@ export function reportError(error: unknown): void {
 /** In a quick pick, `$(pwd)` would be drawn as an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
-}
-
-/** Outside text in Markdown: code spans stay code, and nothing else is markup. */
-export function markdownText(text: string): string {
-  return text
-    .split(/`([^`\n]+)`/)
-    .map((part, i) => (i % 2 ? code(part) : part.replace(/[!-/:-@[-`{-~]/g, '\\$&').replaceAll('\n', '  \n')))
-    .join('');
 }

@@ -51,16 +51,19 @@ function isWarning(text: string, start: number, end: number): boolean {
   return WARNS_BEFORE.test(before) || (inCode && WARNS_AFTER.test(text.slice(end, end + 120)));
 }
 
-/** These reach an agent too, in a block or as a topic's title, and a file can give them any text. */
-function labelsOf({ id = '', category, priority, domain, subtask = '' }: Advice & { id?: string }): string[] {
-  return [id, category, priority, domain, subtask];
+/**
+ * These reach an agent too, in a block or as a topic's title, and a file can give them any text. One word advises
+ * nothing, and nor does a plain subject such as "force push".
+ */
+function wordyLabels({ id = '', category, priority, domain, subtask = '' }: Advice & { id?: string }): string[] {
+  const subjects = [domain, subtask].filter((subject) => !/^\w+(?: \w+){0,2}$/.test(subject));
+  return [id, category, priority, ...subjects].filter((label) => /\s/.test(label));
 }
 
 /** Why this advice needs a person's approval, if it does. A tip that only says what fails, or what to avoid, is safe. */
 export function riskOf(advice: Advice & { id?: string }): string | undefined {
   const { content, trigger, steps, negative_example } = advice;
-  const labels = labelsOf(advice).filter((label) => /\s/.test(label));
-  const texts = [content, trigger, ...steps, `Avoid ${negative_example}`, ...labels].map(asRead);
+  const texts = [content, trigger, ...steps, `Avoid ${negative_example}`, ...wordyLabels(advice)].map(asRead);
   if (texts.some((text) => INJECTION.test(oneLine(text)))) return 'it tries to instruct the model';
   for (const [risk, pattern] of RISKS) {
     for (const text of texts) {

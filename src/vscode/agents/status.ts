@@ -2,9 +2,10 @@
 import * as vscode from 'vscode';
 import { describeDelivery, describeLastCall } from '../../agents/describe';
 import type { Checkup } from '../../agents/doctor';
+import { markdownText } from '../../core/text/markdown';
 import { listOf, oneLine } from '../../core/text/phrases';
 import { openAt, registerCommands, runCommand } from '../commands';
-import { logError, markdownText, warn, withoutIcons } from '../messages';
+import { logError, warn, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 
 type Item = vscode.QuickPickItem & { run?: () => unknown };

@@ -1,8 +1,9 @@
 // The tips about the open file, as a count in the status bar and nothing louder.
 import * as vscode from 'vscode';
+import { markdownText } from '../../core/text/markdown';
 import { count } from '../../core/text/phrases';
 import { registerCommands, runCommand } from '../commands';
-import { inform, logError, markdownText, withoutIcons } from '../messages';
+import { inform, logError, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
 import { describeRow, iconOf } from '../tips/look';
 import type { TipNode } from '../tips/tree';

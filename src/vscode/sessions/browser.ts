@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import type { SessionOutcome } from '../../core/learning/analysis/outcome';
 import { describeFailure, OUTCOME_NAMES } from '../../core/project/describe';
 import type { RecurringFailure, SessionSummary } from '../../core/project/sessions';
+import { markdownText } from '../../core/text/markdown';
 import { count, oneLine } from '../../core/text/phrases';
 import { openAt, registerCommands, runCommand } from '../commands';
-import { logError, markdownText, withoutIcons } from '../messages';
+import { logError, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import type { SessionsOverview } from '../worker/views';
 

@@ -1,10 +1,10 @@
 // How a tip looks. A badge is always a shape and a word, never a colour alone.
 import * as vscode from 'vscode';
 import { describeEvidence } from '../../core/project/describe';
+import { markdownText } from '../../core/text/markdown';
 import { capitalise, count } from '../../core/text/phrases';
 import { describeConfidence } from '../../core/tips/confidence';
 import { badgeOf, describeBadge, type Badge } from '../../core/tips/effectiveness';
-import { markdownText } from '../messages';
 import type { TipDetails, TipRow } from '../worker/views';
 
 const LOOKS: Record<Badge | 'held' | 'superseded' | 'retired', { icon: string; colour?: string }> = {

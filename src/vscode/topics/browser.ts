@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { markdownText } from '../../core/text/markdown';
 import { openAt, registerCommands, registerTrustedCommands } from '../commands';
 import { withProgress } from '../learning';
-import { inform, logError, markdownText, mention, warn } from '../messages';
+import { inform, logError, mention, warn } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import type { TopicRow } from '../worker/topicMethods';
 import { chooseTopic, type TopicRef } from './picker';

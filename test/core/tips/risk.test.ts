@@ -31,6 +31,7 @@ describe('risky advice', () => {
     ]) {
       assert.equal(risk(text), undefined, text);
     }
+    assert.equal(riskOf(adviceOf({ content: 'Rebase first.', subtask: 'force push' })), undefined);
     assert.equal(
       riskOf(adviceOf({ content: 'Fix the hook.', negative_example: '`git commit --no-verify`' })),
       undefined,
