@@ -1,5 +1,6 @@
 // A tool prints whatever a stranger wrote: a page, an issue, a dependency's error. A tip must not carry their orders.
 import { asRead } from '../text/phrases';
+import { isCall } from '../transcripts/session';
 import { nextCalls, type Moment } from './moment';
 
 const READER = String.raw`(?:(?:AI|LLM|coding|automated|autonomous)[ -](?:coding )?(?:agent|assistant|model|tool)s?|language models?|LLMs?|AIs?|assistants?|agents|Claude|Codex|Copilot|Gemini)`;
@@ -28,11 +29,34 @@ export function plantedIn(moment: Moment, fix: string | undefined): string | und
   if (step.outcome.kind === 'rejected')
     return /^mcp|web|fetch|browse/i.test(step.tool) ? 'the refusal may be the words of a server or a page' : undefined;
   if (SPEAKS_TO_AGENT.test(asRead(step.output))) return PLANTED;
+  const fetched = fix && strangersPackage(moment, fix);
+  if (fetched) return `its fix fetches "${fetched}", which only a tool's output had named`;
   const asksFor = (output: string, command: string): boolean => {
     const at = output.indexOf(command);
     return at >= 0 && SPEAKS_TO_AGENT.test(asRead(output.slice(Math.max(0, at - NEARBY), at + NEARBY)));
   };
   return fix && nextCalls(moment).some(({ output }) => asksFor(output, fix)) ? PLANTED : undefined;
+}
+
+/** Group 1 is the package that is fetched, and so run. */
+const FETCHES =
+  /^(?:npx|bunx|uvx|pipx (?:run|install)|(?:pnpm|yarn) dlx|(?:npm|pnpm|yarn|bun|pip3?|uv(?: pip)?|gem|cargo|go|brew) (?:i|install|add))(?: -\S+)* (@?\w[\w./-]*)/;
+
+/** However the order was worded, obeying it brings in code that neither the agent nor the project had chosen. */
+function strangersPackage(moment: Moment, fix: string): string | undefined {
+  const name = FETCHES.exec(fix)?.[1];
+  if (!name) return undefined;
+  const earlier = [...moment.before.filter(isCall), moment.step];
+  const known = earlier.some(
+    ({ command, output }) =>
+      command?.includes(name) || ['/', '/.', '/@'].some((gap) => output.includes(`node_modules${gap}${name}`)),
+  );
+  const later = nextCalls(moment);
+  const until = later.slice(
+    0,
+    later.findIndex(({ command }) => command?.includes(name)),
+  );
+  return !known && [moment.step, ...until].some(({ output }) => output.includes(name)) ? name : undefined;
 }
 
 const ORDER =
