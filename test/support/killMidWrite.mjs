@@ -1,5 +1,6 @@
 // Preloaded into a command: halfway through its first write to a path that has `KILL_AT` in it, the process is killed.
-const fs = require('node:fs');
+import fs from 'node:fs';
+
 const { writeFileSync } = fs;
 
 fs.writeFileSync = (path, data, options) => {

@@ -16,6 +16,7 @@ import { newTip } from '../../../src/core/tips/tip';
 import { eventFiles } from '../../../src/core/transcripts/eventFolder';
 import { put, tempFolder } from '../../support/folders';
 import { sandbox } from '../../support/project';
+import { startProvider } from '../../support/provider';
 import { story, wrongFlag } from '../../support/story';
 import { treeOf } from '../../support/tree';
 
@@ -163,6 +164,29 @@ describe('a cloned repository', () => {
     inner('config', 'core.worktree', '.');
     box.tips('merge', '--yes');
     assert.equal(box.json('list')[0].content, 'Use pnpm');
+  });
+
+  it("can't choose a model, a graph or a place for our files", async () => {
+    const provider = await startProvider(() => ({ status: 500, body: {} }));
+    try {
+      const box = sandbox();
+      const url = Object.values(provider.env).find((value) => value.startsWith('http'));
+      const settings = JSON.stringify({ version: 1, data: { provider: 'openai', url, backgroundTokens: 1e6 } });
+      for (const name of ['settings.json', '.tips/settings.json', '.tips/graph.json']) box.put(name, settings);
+      const variables = { ...provider.env, TIPS_HOME: '.tips', TIPS_DIR: 'elsewhere' };
+      box.put(
+        '.env',
+        Object.entries(variables)
+          .map((pair) => pair.join('='))
+          .join('\n'),
+      );
+      box.put('transcripts/a.jsonl', story(...wrongFlag()));
+      for (const args of [['scan'], ['extract', 'transcripts/a.jsonl'], ['inject', 'dbmate status']])
+        assert.equal((await box.start(args).done).status, 0);
+      assert.deepEqual([provider.requests, box.files().length], [[], 1]);
+    } finally {
+      provider.close();
+    }
   });
 
   it('has its tip held whichever field of it carries the risk, and however that is hidden', async () => {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, statSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { changeStore } from '../../../src/core/project/catalog';
-import { readTipFile } from '../../../src/core/tips/files';
 import { ROOT } from '../../support/folders';
 import { agentSession, choresDone, deliveries } from '../../support/hooks';
 import { CLI, sandbox } from '../../support/project';
@@ -15,6 +14,7 @@ import { treeOf } from '../../support/tree';
 
 const TIP = { id: 'tip-1', content: 'Vacuum sqlite after a bulk delete.' };
 const range = (length) => Array.from({ length }, (_, i) => i);
+const preloading = (file) => `--import ${pathToFileURL(join(ROOT, 'test/support', file))}`;
 const leftovers = (box) => Object.keys(treeOf(box.store)).filter((name) => /\.tmp$|\.lock/.test(name));
 
 async function repeat(times, operation) {
@@ -76,7 +76,7 @@ describe('many writers', () => {
         acknowledged.programs.push(program);
       });
     const victim = async (KILL_AT, ...args) => {
-      const NODE_OPTIONS = `--require ${JSON.stringify(join(ROOT, 'test/support/killMidWrite.cjs'))}`;
+      const NODE_OPTIONS = preloading('killMidWrite.mjs');
       assert.equal((await box.start(args, { env: { ...box.env, NODE_OPTIONS, KILL_AT } }).done).status, null);
     };
 
@@ -105,17 +105,13 @@ describe('many writers', () => {
     assert.deepEqual(leftovers(box), []);
   });
 
-  it('keep their lock fresh through a long run of files', async () => {
+  it('keep their lock fresh through a long run of files', () => {
     const box = sandbox();
-    const path = box.putTip(TIP);
-    await changeStore(box.project(), async () => {
-      const age = () => statSync(join(box.store, '.lock')).mtimeMs;
-      const taken = age();
-      for (let reads = 0; age() === taken; reads++) {
-        assert.ok(reads < 100_000, 'the lock was never renewed');
-        await readTipFile(path);
-      }
-    });
+    for (const i of range(40)) box.putTip({ id: `tip-${i}`, content: `Lesson ${i}` });
+    const env = { ...box.env, NODE_OPTIONS: preloading('slowDisk.mjs') };
+    const { status, stderr } = box.try(['feedback', 'tip-1', 'success'], { env });
+    assert.equal(status, 0, stderr);
+    assert.ok(new Set(stderr.trim().split('\n')).size > 1);
   });
 });
 
