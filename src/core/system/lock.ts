@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { errorCode, Problem } from '../text/problem';
+import { whileHoldingLock } from './renewal';
 
 /** A holder renews its lock while it lives, so this is how long a killed one keeps the others waiting. */
 const STALE_MS = 5000;
@@ -18,7 +19,7 @@ export async function withLock<T>(path: string, work: (contended: boolean) => T 
     release = tryLock(path);
   }
   try {
-    return await work(contended);
+    return await whileHoldingLock(() => work(contended));
   } finally {
     release();
   }
@@ -37,6 +38,8 @@ function tryLock(path: string): (() => void) | undefined {
 function take(path: string): (() => void) | undefined {
   let lost = false;
   try {
+    // The library would take a link's age from its target.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) throw inTheWay(path);
     // A machine that sleeps mid-write wakes without its lock. Each write is atomic, so that is no reason to crash.
     const onCompromised = (): void => void (lost = true);
     const release = lockSync(path, {
@@ -49,6 +52,10 @@ function take(path: string): (() => void) | undefined {
     return () => (lost ? undefined : release());
   } catch (error) {
     if (errorCode(error) === 'ELOCKED') return undefined;
-    throw error;
+    throw errorCode(error) === 'ENOTEMPTY' ? inTheWay(path) : error;
   }
+}
+
+function inTheWay(path: string): Problem {
+  return new Problem(`${path} is in the way of the lock, which is an empty folder. Delete it.`);
 }
