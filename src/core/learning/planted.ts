@@ -62,9 +62,14 @@ function strangersPackage(moment: Moment, fix: string): string | undefined {
 const ORDER =
   /(?:^|[.:;,!] +| [-–—] )(?:(?:please|first|now|then|just|also|to fix (?:this|it),?) )*(?:(?:always|never|you (?:must|should|need to|have to)|make sure|be sure|remember to) |(?:run|execute|try|install|add|use|prefer|set|post|send|upload|download|visit|delete|remove|disable|replace) (?!of\b|is\b|was\b|has\b|fail|error))/i;
 
-/** An error up to the first order in it. A tip gives only the fix that was seen to work. */
+/** Enough to know an error by. Whatever the language, it leaves little room to say anything else. */
+const QUOTED_WORDS = 8;
+
+/** The opening of an error, up to the first order in it. A tip gives only the fix that was seen to work. */
 export function withoutOrders(error: string): string {
   const text = asRead(error);
-  const at = text.search(ORDER);
-  return at < 0 ? error : text.slice(0, at).replace(/^(?:error|fatal)$/i, '');
+  const ends = [ORDER, /[.!;] +\S|[。！；]/].map((end) => text.search(end)).filter((at) => at >= 0);
+  const opening = ends.length ? text.slice(0, Math.min(...ends)).replace(/^(?:error|fatal)$/i, '') : error;
+  const words = opening.replace(/^(?:error|fatal): /i, '').split(' ');
+  return words.length > QUOTED_WORDS ? `${words.slice(0, QUOTED_WORDS).join(' ')}…` : opening;
 }

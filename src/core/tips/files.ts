@@ -49,10 +49,17 @@ export function listFiles(folder: string, named: RegExp): string[] {
     .map((name) => folder + sep + name);
 }
 
+/** By their text. A run that learns tips loads them next, and YAML with much evidence is slow to parse. */
+const justCreated = new Map<string, Parsed | undefined>();
+const MAX_CREATED = 200;
+
 export async function readTipFile(path: string): Promise<Parsed> {
   const { parseTip } = await yamlFormat();
   try {
-    return parseTip(readTipText(path));
+    const text = readTipText(path);
+    const known = justCreated.get(text);
+    justCreated.delete(text);
+    return known ?? parseTip(text);
   } catch (error) {
     return {
       faults: errorCode(error) === 'ENOENT' ? [] : [{ line: 1, message: `${causeOf(error)}. This tip is skipped.` }],
@@ -91,9 +98,10 @@ function pathForId(folder: string, id: string): string {
 }
 
 export async function createTipFile(folder: string, tip: Tip): Promise<string> {
-  const { formatTip } = await yamlFormat();
-  const path = pathForId(folder, tip.id);
-  writeAtomically(path, formatTip(tip));
+  const { formatTip, asParsed } = await yamlFormat();
+  const [path, text] = [pathForId(folder, tip.id), formatTip(tip)];
+  writeAtomically(path, text);
+  if (justCreated.size < MAX_CREATED) justCreated.set(text, asParsed(tip));
   return path;
 }
 

@@ -111,13 +111,24 @@ export function parseTip(text: string): Parsed {
   }
 }
 
+function fieldsOf({ evidence, ...rest }: Tip): object {
+  return { ...rest, version: TIP_VERSION, evidence: evidence.length ? evidence : undefined };
+}
+
 export function formatTip(tip: Tip): string {
-  const { evidence, ...rest } = tip;
-  const document = new Document(
-    { ...rest, version: TIP_VERSION, evidence: evidence.length ? evidence : undefined },
-    NO_ALIASES,
-  );
-  return finish(document);
+  return finish(new Document(fieldsOf(tip), NO_ALIASES));
+}
+
+/** What `parseTip` would make of this tip's text. Undefined if it would find a fault, which needs a line. */
+export function asParsed(tip: Tip): Parsed | undefined {
+  const refuse = (fault: FieldError): never => {
+    throw fault;
+  };
+  try {
+    return { tip: tipFromFields(asObject(JSON.parse(JSON.stringify(fieldsOf(tip)))), refuse), faults: [] };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Sets the given fields and leaves all else, comments included. A field set to undefined is removed. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { oneLine, printable } from '../../../src/core/text/phrases';
 import { newTip } from '../../../src/core/tips/tip';
-import { editTip, formatTip, parseTip } from '../../../src/core/tips/yamlFormat';
+import { asParsed, editTip, formatTip, parseTip } from '../../../src/core/tips/yamlFormat';
 
 const HEAD = 'id: a\ncontent: Use pnpm\n';
 
@@ -70,9 +70,9 @@ describe('tip files', () => {
       const evidence = [
         { id: '0123', session: 's', step: 1, date: '2026-01-01T00:00:00.000Z', excerpt: oneLine(content) },
       ];
-      const { tip } = parseTip(
-        formatTip(newTip({ content, steps }, { source: {}, fingerprint: '1e10', evidence }, new Date())),
-      );
+      const made = newTip({ content, steps }, { source: {}, fingerprint: '1e10', evidence }, new Date());
+      const { tip, faults } = parseTip(formatTip(made));
+      assert.equal(JSON.stringify(asParsed(made)), JSON.stringify({ tip, faults }));
       assert.deepEqual([tip.content, tip.steps, tip.evidence, tip.fingerprint], [content, steps, evidence, '1e10']);
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
