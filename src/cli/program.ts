@@ -1,43 +1,37 @@
 // Every command and its flags. The code of a command is loaded only when it runs.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { closingHelp, FIRST_STEPS } from './help';
+import { action, DRY_RUN, JSON_OUTPUT, NO_MODEL, TIP_ID } from './declarations';
 import { addTeamCommands } from './teamCommands';
-import { addTopics } from './topicCommands';
-
-type Run = (...args: never[]) => Promise<void> | void;
-
-/** Commander's arguments are untyped. Each command file declares what it takes. */
-function action(load: () => Promise<{ run: Run }>): (...args: unknown[]) => Promise<void> {
-  return async (...args) => (await load()).run(...(args as never[]));
-}
+import { addTopicCommands } from './topicCommands';
 
 export function buildProgram(): Command {
   const program = new Command('tips')
     .description("Learn short, checkable tips from coding agents' transcripts, and recall the ones that matter.")
-    .version(version)
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'show this help')
+    // With the flags and arguments of forty commands, the list would be twice as long.
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showSuggestionAfterError()
-    .addHelpText(
-      'after',
-      '\nExamples:\n  tips scan\n  tips extract session.jsonl\n  tips inject "add a migration for the orders table"',
-    );
+    .showHelpAfterError('For usage and examples: tips help COMMAND')
+    .addHelpText('before', FIRST_STEPS)
+    .addHelpText('afterAll', ({ command }) => closingHelp(command.parent ? command.name() : undefined));
   addLearning(program.commandsGroup('Learn:'));
   addRecall(program.commandsGroup('Recall:'));
-  addTopics(program.commandsGroup('Topics:'), action);
+  addTopicCommands(program.commandsGroup('Topics:'));
   addDelivery(program.commandsGroup('Deliver to agents:'));
   addForesight(program.commandsGroup('Look ahead:'));
   addEffect(program.commandsGroup('See what works:'));
   addCuration(program.commandsGroup('Look after tips:'));
   addUpkeep(program.commandsGroup('Look after the store:'));
-  addTeamCommands(program.commandsGroup('Work as a team:'), action);
-  return program;
+  addTeamCommands(program.commandsGroup('Work as a team:'));
+  return program.commandsGroup('Help:').helpCommand('help [command]', "show a command's flags, and examples");
 }
 
 const SECTION = ['--section <heading>', 'only the text under this Markdown heading'] as const;
 const DOMAIN = ['--domain <name>', 'the domain of new tips'] as const;
-const DRY_RUN = ['--dry-run', 'show what would change, and change nothing'] as const;
-const NO_MODEL = ['--no-model', 'use no model, even if one is set up'] as const;
 const EXPLAIN = ['--explain', 'say why each tip is there'] as const;
-const JSON_OUTPUT = ['--json', 'print JSON'] as const;
 const YES = ['--yes', "agree to reading this project's sessions from the agents' own folders"] as const;
 
 function addLearning(program: Command): void {
@@ -71,7 +65,7 @@ function addLearning(program: Command): void {
   program
     .command('import')
     .description('learn from many files or folders')
-    .argument('<files...>')
+    .argument('<files...>', 'transcripts, logs, write-ups, or folders of them')
     .option(...SECTION)
     .option(...DOMAIN)
     .option(...DRY_RUN)
@@ -113,22 +107,24 @@ function withFilters(command: Command): Command {
 function addRecall(program: Command): void {
   program
     .command('inject')
-    .description('print the block of tips for a task, to paste into a prompt')
-    .argument('<task>')
+    .description('print the injection block for a task, to paste into a prompt')
+    .argument('<task>', 'what the agent is about to do')
     .option('--max-tokens <n>', 'a hard limit, in o200k tokens', '2000')
-    .option('--focus <category>', 'only this category')
+    .option('--focus <category>', 'only recovery, strategy or optimization')
     .option('--domain <name>', 'only this domain')
     .option(...EXPLAIN)
     .option(...NO_MODEL)
     .action(action(() => import('./commands/inject')));
-  withFilters(program.command('query').description('search the tips').argument('<text>'))
+  withFilters(
+    program.command('query').description('search the tips').argument('<text>', 'a task, a command or an error'),
+  )
     .option('--top <n>', 'how many at most', '5')
     .option(...JSON_OUTPUT)
     .option(...EXPLAIN)
     .option(...NO_MODEL)
     .action(action(() => import('./commands/query')));
   withFilters(program.command('list').description('list the tips'))
-    .option('--status <status>', 'only active, held or superseded')
+    .option('--status <status>', 'only active, held, superseded or retired')
     .option('--since <date>', 'only those created on or after this date')
     .option('--stats', 'print counts as JSON')
     .option(...JSON_OUTPUT)
@@ -136,7 +132,7 @@ function addRecall(program: Command): void {
   program
     .command('show')
     .description('print one tip with its evidence')
-    .argument('<id>')
+    .argument(...TIP_ID)
     .option(...JSON_OUTPUT)
     .action(action(() => import('./commands/show')));
 }
@@ -158,7 +154,7 @@ function addDelivery(program: Command): void {
     .action(action(() => import('./commands/disconnect')));
   program
     .command('doctor')
-    .description('show what is connected, what was delivered, and whether it arrived')
+    .description('show agent status: what was delivered, and whether it arrived')
     .option(...JSON_OUTPUT)
     .action(action(() => import('./commands/doctor')));
   program
@@ -192,7 +188,7 @@ function addForesight(program: Command): void {
   program
     .command('guard')
     .description('have a call that fits this tip refused once')
-    .argument('<id>')
+    .argument(...TIP_ID)
     .option('--off', 'make it an ordinary tip again')
     .action(action(() => import('./commands/guard')));
   program
@@ -241,24 +237,24 @@ function addCuration(program: Command): void {
   program
     .command('feedback')
     .description('record how a tip worked out')
-    .argument('<id>')
+    .argument(...TIP_ID)
     .argument('<outcome>', 'success, failure or irrelevant')
     .action(action(() => import('./commands/feedback')));
   program
     .command('approve')
     .description('put a held tip into use')
-    .argument('<id>')
+    .argument(...TIP_ID)
     .action(action(() => import('./commands/approve')));
   program
     .command('share')
-    .description('move a tip to where git tracks it')
-    .argument('<id>')
+    .description('share a tip with your team: move it to where git tracks it')
+    .argument(...TIP_ID)
     .action(action(() => import('./commands/share')));
   program
     .command('dismiss')
     .description('archive a tip, and never learn it again')
-    .argument('<id>')
-    .option('--undo', 'bring a dismissed tip back')
+    .argument(...TIP_ID)
+    .option('--undo', 'restore a dismissed tip')
     .action(action(() => import('./commands/dismiss')));
 }
 
@@ -270,7 +266,7 @@ function addUpkeep(program: Command): void {
     .action(action(() => import('./commands/health')));
   program
     .command('consolidate')
-    .description('merge tips that say the same')
+    .description('make one tip of those that say the same')
     .option('--threshold <n>', 'how alike they must be, from 0 to 1', '0.85')
     .option(...DRY_RUN)
     .option('--yes', 'do not ask after the preview')

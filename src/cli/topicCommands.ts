@@ -1,23 +1,21 @@
 import type { Command } from 'commander';
+import { action, JSON_OUTPUT, NO_MODEL } from './declarations';
 
-type Load = () => Promise<{ run: (...args: never[]) => Promise<void> | void }>;
-
-export function addTopics(program: Command, action: (load: Load) => (...args: unknown[]) => Promise<void>): void {
-  const NO_MODEL = ['--no-model', 'use no model, even if one is set up'] as const;
+export function addTopicCommands(program: Command): void {
   program
     .command('history')
     .description('show how the position on a topic has changed, and why')
     .argument('[topic...]', 'its name, a word from it or a question; with none, the topics are listed')
     .option('--locate', 'give the file and line of each piece of evidence')
     .option('--share', 'copy the note to where git tracks it')
-    .option('--json', 'print JSON')
+    .option(...JSON_OUTPUT)
     .option(...NO_MODEL)
     .action(action(() => import('./commands/history')));
   program
     .command('compact')
-    .description('bring the topic notes up to date')
+    .description('update the topic notes')
     .option('--every <n>', 'from now on, also do that after every n new sessions; 0 for never')
-    .option('--json', 'print JSON')
+    .option(...JSON_OUTPUT)
     .option(...NO_MODEL)
     .action(action(() => import('./commands/compact')));
 }
