@@ -3,6 +3,7 @@ import { registerConnect } from './vscode/agents/connect';
 import { registerRuleFiles } from './vscode/agents/ruleFiles';
 import { registerAgentStatus } from './vscode/agents/status';
 import { registerChatTools } from './vscode/agents/tools';
+import { registerAvailability } from './vscode/availability';
 import { registerContrast } from './vscode/contrast';
 import { registerCopyInjection } from './vscode/copyInjection';
 import { registerDiagnostics } from './vscode/diagnostics';
@@ -22,13 +23,16 @@ import { registerSearch } from './vscode/search';
 import { registerSessionBrowser } from './vscode/sessions/browser';
 import { registerTimeline } from './vscode/sessions/timeline';
 import { registerTeams } from './vscode/teams';
+import { registerTerminalCommand } from './vscode/terminal/install';
 import { registerTipActions } from './vscode/tips/actions';
 import { registerTipBrowser } from './vscode/tips/browser';
+import { registerTipFileHelp } from './vscode/tips/fileHelp';
 import { registerNewTip } from './vscode/tips/newTip';
 import { registerTopicBrowser } from './vscode/topics/browser';
 import { registerTopicTimeline } from './vscode/topics/timeline';
 import { registerTranscriptWatcher } from './vscode/transcriptWatcher';
 import { registerUpkeep } from './vscode/upkeep';
+import { registerWalkthrough } from './vscode/walkthrough';
 
 export function activate(context: vscode.ExtensionContext): void {
   const projects = openProjects(context);
@@ -55,10 +59,14 @@ export function activate(context: vscode.ExtensionContext): void {
   registerTopicBrowser(context, projects);
   registerTopicTimeline(context, projects);
   registerDiagnostics(context, projects);
+  registerTipFileHelp(context, projects);
   registerContrast(context, projects);
   registerUpkeep(context, projects);
   registerTeams(context, projects);
   registerModelSetUp(context, projects);
   registerAnyChat(context, projects);
   registerSample(context, projects);
+  registerWalkthrough(context);
+  registerTerminalCommand(context, projects);
+  registerAvailability(context, projects);
 }

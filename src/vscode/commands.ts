@@ -3,6 +3,9 @@ import { reportError, warn } from './messages';
 
 type Handler = (...args: never[]) => unknown;
 
+const ran = new vscode.EventEmitter<void>();
+export const onDidRunCommand = ran.event;
+
 /** Registers `trajectoryTips.<name>` for each entry. An error is shown by its cause. */
 export function registerCommands(context: vscode.ExtensionContext, handlers: Record<string, Handler>): void {
   for (const [name, handler] of Object.entries(handlers)) {
@@ -12,6 +15,7 @@ export function registerCommands(context: vscode.ExtensionContext, handlers: Rec
       } catch (error) {
         reportError(error);
       }
+      ran.fire();
     };
     context.subscriptions.push(vscode.commands.registerCommand(`trajectoryTips.${name}`, run));
   }
@@ -37,7 +41,12 @@ export function runCommand(name: string, ...args: unknown[]): Thenable<unknown> 
   return vscode.commands.executeCommand(`trajectoryTips.${name}`, ...args);
 }
 
-export function setContext(name: string, value: unknown): void {
+const contexts = new Map<string, boolean>();
+
+export function setContext(name: string, value: boolean): void {
+  // Each one is a message to the window.
+  if (contexts.get(name) === value) return;
+  contexts.set(name, value);
   void vscode.commands.executeCommand('setContext', `trajectoryTips.${name}`, value);
 }
 

@@ -1,10 +1,14 @@
 import * as vscode from 'vscode';
+import type { Comparison } from '../core/project/contrastRuns';
 import { count } from '../core/text/phrases';
+import type { Input } from '../core/transcripts/source';
 import { registerTrustedCommands, runCommand } from './commands';
 import { inputOf } from './inputs';
 import { withProgress } from './learning';
 import { inform, log, withoutIcons } from './messages';
-import type { Projects } from './projects';
+import type { OpenProject, Projects } from './projects';
+import { askDomain, confirmTips } from './tips/beforeSaving';
+import type { ExtractOptions } from './worker/learningMethods';
 
 export function registerContrast(context: vscode.ExtensionContext, projects: Projects): void {
   const pickSessions = async (): Promise<vscode.Uri[] | undefined> => {
@@ -23,33 +27,53 @@ export function registerContrast(context: vscode.ExtensionContext, projects: Pro
     return picked?.map(({ path }) => vscode.Uri.file(path));
   };
 
+  const runsOf = async (selected: unknown): Promise<[OpenProject, Input[]]> => {
+    const uris = Array.isArray(selected) && selected.length > 1 ? (selected as vscode.Uri[]) : await pickSessions();
+    if (!uris) throw new vscode.CancellationError();
+    return [await projects.choose(uris[0]), uris.map(inputOf)];
+  };
+
+  const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<Comparison[]> =>
+    withProgress('Contrasting', (progress) => projects.core.run('contrast', [open.project, inputs, options], progress));
+
+  const contrast = async (open: OpenProject, inputs: Input[], options: ExtractOptions = {}): Promise<void> => {
+    const comparisons = await run(open, inputs, options);
+    await projects.refresh(open);
+    showComparisons(comparisons);
+  };
+
   registerTrustedCommands(context, {
-    async contrast(_clicked: unknown, selected: unknown) {
-      const uris = Array.isArray(selected) && selected.length > 1 ? (selected as vscode.Uri[]) : await pickSessions();
-      if (!uris) return;
-      const open = await projects.choose(uris[0]);
-      const comparisons = await withProgress('Contrasting', (progress) =>
-        projects.core.run('contrast', [open.project, uris.map(inputOf)], progress),
-      );
-      await projects.refresh(open);
-      const differences = comparisons.flatMap(({ comparison, differences: some }) =>
-        some.map((difference) => ({ comparison, ...difference })),
-      );
-      for (const { comparison, aspect, trajectory_a, trajectory_b } of differences)
-        log.info(`${comparison}, ${aspect}. A: ${trajectory_a}. B: ${trajectory_b}.`);
-      const tips = comparisons.flatMap((comparison) => comparison.tips);
-      const found =
-        tips[0]?.content ?? differences[0]?.insight ?? 'The runs share no subtask at which only one of them stumbled.';
-      const saved = comparisons.reduce((sum, comparison) => sum + comparison.saved, 0);
-      inform(
-        [`${count(differences.length, 'difference')}, ${count(saved, 'new tip')}.`, found, comparisons[0]?.warning]
-          .filter(Boolean)
-          .join(' '),
-        {
-          ...(tips.length > 0 && { 'Show Tips': () => runCommand('tips.focus') }),
-          ...(differences.length > 0 && { 'Show Differences': () => log.show() }),
-        },
-      );
+    contrast: async (_clicked: unknown, selected: unknown) => contrast(...(await runsOf(selected))),
+
+    async previewContrast(_clicked: unknown, selected: unknown) {
+      const [open, inputs] = await runsOf(selected);
+      // A model would not say the same twice, so what is previewed is what the rules find.
+      const options = { domain: await askDomain('Preview Contrast'), byRuleOnly: true };
+      const comparisons = await run(open, inputs, { ...options, dryRun: true });
+      const rows = comparisons.flatMap(({ comparison, tips }) => tips.map((tip) => ({ tip, note: comparison })));
+      if (!rows.length) showComparisons(comparisons);
+      else if (await confirmTips('Preview Contrast', rows)) await contrast(open, inputs, options);
     },
   });
+}
+
+function showComparisons(comparisons: Comparison[]): void {
+  const differences = comparisons.flatMap(({ comparison, differences: some }) =>
+    some.map((difference) => ({ comparison, ...difference })),
+  );
+  for (const { comparison, aspect, trajectory_a, trajectory_b } of differences)
+    log.info(`${comparison}, ${aspect}. A: ${trajectory_a}. B: ${trajectory_b}.`);
+  const tips = comparisons.flatMap((comparison) => comparison.tips);
+  const found =
+    tips[0]?.content ?? differences[0]?.insight ?? 'The runs share no subtask at which only one of them stumbled.';
+  const saved = comparisons.reduce((sum, comparison) => sum + comparison.saved, 0);
+  inform(
+    [`${count(differences.length, 'difference')}, ${count(saved, 'new tip')}.`, found, comparisons[0]?.warning]
+      .filter(Boolean)
+      .join(' '),
+    {
+      ...(tips.length > 0 && { 'Show Tips': () => runCommand('tips.focus') }),
+      ...(differences.length > 0 && { 'Show Differences': () => log.show() }),
+    },
+  );
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Entry } from '../core/recall/block';
 import { count, oneLine } from '../core/text/phrases';
 import { badgeOf } from '../core/tips/effectiveness';
+import { describeFilter, pickBlockFilter, type BlockFilter } from './blockFilter';
 import { registerCommands, settings } from './commands';
 import { log, mention, reportError, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
@@ -19,9 +20,11 @@ export function registerCopyInjection(context: vscode.ExtensionContext, projects
   registerCommands(context, {
     async copyInjection(from: unknown, task: unknown) {
       const open = await projects.choose(from instanceof vscode.Uri ? from : undefined);
-      const picker = new BlockPicker(projects.core, open);
+      let text: string | undefined = typeof task === 'string' ? task : selectedText();
+      let filter: BlockFilter = {};
       await projects.refresh(open);
-      await picker.show(typeof task === 'string' ? task : selectedText());
+      while ((text = await new BlockPicker(projects.core, open, filter).show(text)) !== undefined)
+        filter = await pickBlockFilter(open.overview?.rows ?? [], filter);
     },
   });
 }
@@ -53,6 +56,7 @@ class BlockPicker {
   private readonly picker = vscode.window.createQuickPick<Item>();
   private readonly context = editorContext();
   private readonly budget: number;
+  private readonly title: string;
   /** What the user has ticked or unticked, by tip. It outlasts a change of the task. */
   private readonly choices = new Map<string, boolean>();
   private ticked = new Set<Item>();
@@ -64,21 +68,34 @@ class BlockPicker {
   constructor(
     private readonly core: Core,
     private readonly open: OpenProject,
+    private readonly filter: BlockFilter,
   ) {
+    this.title = describeFilter(filter) ? `${TITLE} (${describeFilter(filter)})` : TITLE;
     this.budget = settings(open.uri).get('maxTokens', 2000);
   }
 
-  /** Resolves when the picker closes. */
-  show(value: string): Promise<void> {
+  /** Resolves when the picker closes; with the task so far, if the user wants another filter. */
+  show(value: string): Promise<string | undefined> {
     const { picker } = this;
     Object.assign(picker, {
-      title: TITLE,
+      title: this.title,
+      buttons: [
+        {
+          iconPath: new vscode.ThemeIcon(this.title === TITLE ? 'filter' : 'filter-filled'),
+          tooltip: 'Only One Category or Domain',
+        },
+      ],
       value,
       canSelectMany: true,
       placeholder: 'Describe the task, then press Enter to copy the ticked tips',
     });
     picker.onDidChangeValue((task) => this.queue(() => this.search(task)));
     picker.onDidChangeSelection((items) => this.onTick(items));
+    let kept: string | undefined;
+    picker.onDidTriggerButton(() => {
+      kept = picker.value;
+      picker.hide();
+    });
     picker.onDidAccept(() => this.queue(() => this.copy()));
     this.queue(() => this.search(value));
     picker.show();
@@ -86,7 +103,7 @@ class BlockPicker {
       picker.onDidHide(() => {
         clearTimeout(this.refinement);
         picker.dispose();
-        resolve();
+        resolve(kept);
       }),
     );
   }
@@ -99,13 +116,11 @@ class BlockPicker {
   private async search(task: string, withModels = false): Promise<void> {
     if (task !== this.picker.value) return;
     const query = { task, context: this.context };
-    const { entries, left, why, notes, hasModels } = await this.core.call(
-      'composeBlock',
-      this.open.project,
-      query,
-      this.budget,
+    const { entries, left, why, notes, hasModels } = await this.core.call('composeBlock', this.open.project, query, {
+      budget: this.budget,
+      filter: this.filter,
       withModels,
-    );
+    });
     for (const note of notes) log.warn(note);
     clearTimeout(this.refinement);
     // In Restricted Mode nothing is sent anywhere.
@@ -138,7 +153,7 @@ class BlockPicker {
     const block = await this.core.call('measureBlock', entries);
     const size = `${count(entries.length, 'tip')}, ${block.tokens} of ${count(this.budget, 'token')}`;
     const empty = this.picker.value ? 'no tip applies' : 'describe the task';
-    this.picker.title = `${TITLE}: ${this.picker.items.length ? size : empty}${block.tokens > this.budget ? '. Untick some to copy.' : ''}`;
+    this.picker.title = `${this.title}: ${this.picker.items.length ? size : empty}${block.tokens > this.budget ? '. Untick some to copy.' : ''}`;
     return block;
   }
 

@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { describeLearnt, describeRead } from '../core/project/describe';
 import type { LearnReport } from '../core/project/learn';
 import { groupBy } from '../core/text/collections';
-import { count } from '../core/text/phrases';
 import { Problem } from '../core/text/problem';
 import type { Input } from '../core/transcripts/source';
 import { registerTrustedCommands } from './commands';
@@ -10,6 +9,7 @@ import { inputOf, targetsOf } from './inputs';
 import { showReport, withProgress } from './learning';
 import { withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
+import { askDomain, confirmTips } from './tips/beforeSaving';
 import type { ExtractOptions } from './worker/learningMethods';
 
 export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
@@ -47,13 +47,8 @@ export function registerExtract(context: vscode.ExtensionContext, projects: Proj
       const uris = await targetsOf(clicked, selected, 'Preview Tips');
       const [open, inputs] = [await projects.choose(uris[0]), uris.map(inputOf)];
       const section = await pickSection(projects, inputs);
-      const domain = await vscode.window.showInputBox({
-        title: 'Preview Tips',
-        prompt: 'A domain for the new tips. Leave it empty to name it after the program.',
-      });
-      if (domain === undefined) return;
       // A model would not say the same twice, so what is previewed is what the rules find.
-      const options = { section, domain: domain.trim() || undefined, byRuleOnly: true };
+      const options = { section, domain: await askDomain('Preview Tips'), byRuleOnly: true };
       const preview = await run(open, inputs, { ...options, dryRun: true });
       if (!preview.created.length && !preview.strengthened.length) showReport(open, preview);
       else if (await confirmPreview(preview)) await extract(open, inputs, options);
@@ -76,21 +71,9 @@ async function pickSection({ core }: Projects, [input, ...others]: Input[]): Pro
   return picked.section;
 }
 
-async function confirmPreview(report: LearnReport): Promise<boolean> {
-  const { created, strengthened } = report;
-  const save = { label: `$(save) Save ${count(created.length + strengthened.length, 'change')}` };
-  const rows = [
-    ...created.map((tip) => ({ tip, note: tip.status === 'held' ? 'new, held' : 'new' })),
-    ...strengthened.map((tip) => ({ tip, note: 'more evidence' })),
-  ];
-  const items = rows.map(({ tip, note }) => ({
-    label: withoutIcons(tip.content),
-    detail: withoutIcons([note, ...tip.steps].join(' · ')),
-  }));
-  return (
-    (await vscode.window.showQuickPick([save, ...items], {
-      title: `${describeRead(report)} ${describeLearnt(report)}`,
-      placeHolder: 'Nothing has been saved yet',
-    })) === save
-  );
+function confirmPreview(report: LearnReport): Promise<boolean> {
+  return confirmTips(`${describeRead(report)} ${describeLearnt(report)}`, [
+    ...report.created.map((tip) => ({ tip, note: tip.status === 'held' ? 'new, held' : 'new' })),
+    ...report.strengthened.map((tip) => ({ tip, note: 'more evidence' })),
+  ]);
 }

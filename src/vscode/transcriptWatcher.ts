@@ -6,6 +6,9 @@ import { inform, log, logError, mention } from './messages';
 import type { OpenProject, Projects } from './projects';
 import type { WatchEvent } from './worker/learningMethods';
 
+/** A value that was set in a terminal stands until one is set here. */
+const SET_IN_TERMINAL_TOO = ['sessionTokens', 'compactEvery'];
+
 export function registerTranscriptWatcher(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
   const watches = new Map<OpenProject, vscode.CancellationTokenSource>();
@@ -45,20 +48,21 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
     }
   };
 
-  const watch = async (open: OpenProject, budgetChanged = false): Promise<void> => {
+  const watch = async (open: OpenProject, changed: string[] = []): Promise<void> => {
     watches.get(open)?.cancel();
     if (open.isSample || !vscode.workspace.isTrusted) return;
     const stop = new vscode.CancellationTokenSource();
     watches.set(open, stop);
     open.closed.token.onCancellationRequested(() => stop.cancel());
     const configured = settings(open.uri);
-    // A budget that was set in a terminal stands until one is set here.
-    const { globalValue, workspaceValue, workspaceFolderValue } = configured.inspect<number>('sessionTokens') ?? {};
-    const sessionTokens = workspaceFolderValue ?? workspaceValue ?? globalValue;
+    const setHere = SET_IN_TERMINAL_TOO.filter((name) => {
+      const { globalValue, workspaceValue, workspaceFolderValue } = configured.inspect<number>(name) ?? {};
+      return changed.includes(name) || (workspaceFolderValue ?? workspaceValue ?? globalValue) !== undefined;
+    });
     await core.call('writeSettings', open.project, {
       transcriptGlobs: configured.get<string[]>('transcriptGlobs'),
       learnInBackground: configured.get<boolean>('learnInBackground'),
-      ...((sessionTokens !== undefined || budgetChanged) && { sessionTokens: configured.get<number>('sessionTokens') }),
+      ...Object.fromEntries(setHere.map((name) => [name, configured.get<number>(name)])),
     });
     if (stop.token.isCancellationRequested || !configured.get('learnInBackground')) return;
     // The core watches the folders it knows. The editor also sees new ones, anywhere in the workspace.
@@ -90,8 +94,9 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
     vscode.workspace.onDidGrantWorkspaceTrust(() => projects.folders.forEach(start)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       const affects = (name: string): boolean => change.affectsConfiguration(`trajectoryTips.${name}`);
-      if (!['transcriptGlobs', 'learnInBackground', 'sessionTokens'].some(affects)) return;
-      for (const open of projects.folders) watch(open, affects('sessionTokens')).catch(logError);
+      const changed = ['transcriptGlobs', 'learnInBackground', ...SET_IN_TERMINAL_TOO].filter(affects);
+      if (!changed.length) return;
+      for (const open of projects.folders) watch(open, changed).catch(logError);
     }),
   );
 

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { describeDelivery, describeLastCall } from '../../agents/describe';
 import type { Checkup } from '../../agents/doctor';
 import { listOf, oneLine } from '../../core/text/phrases';
-import { openAt, registerCommands, runCommand } from '../commands';
+import { openAt, registerCommands, runCommand, setContext } from '../commands';
 import { logError, markdownText, warn, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 
@@ -29,6 +29,11 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
     const agents = checkups.flatMap((checkup) => checkup.agents);
     const problems = checkups.flatMap(problemsIn);
     const titles = [...new Set(agents.filter(({ files }) => files.length).map(({ title }) => title))];
+    setContext('hasAgent', titles.length > 0);
+    setContext(
+      'delivered',
+      agents.some(({ deliveries }) => deliveries.length),
+    );
     const now = new Date();
     for (const { title, notices } of agents)
       for (const { at, notice } of notices)

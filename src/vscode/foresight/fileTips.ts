@@ -1,7 +1,7 @@
 // The tips about the open file, as a count in the status bar and nothing louder.
 import * as vscode from 'vscode';
 import { count } from '../../core/text/phrases';
-import { registerCommands, runCommand } from '../commands';
+import { registerCommands, runCommand, setContext } from '../commands';
 import { inform, logError, markdownText, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
 import { describeRow, iconOf } from '../tips/look';
@@ -20,7 +20,10 @@ export function registerFileTips(context: vscode.ExtensionContext, projects: Pro
     return open ? rows.map((row) => ({ kind: 'tip', open, row })) : [];
   };
   const show = (nodes: TipNode[]): void => {
-    item.text = `$(note) ${count(nodes.length, 'tip')} for this file`;
+    const label = `${count(nodes.length, 'tip')} for this file`;
+    item.text = `$(note) ${label}`;
+    item.accessibilityInformation = { label };
+    setContext('hasFileTips', nodes.length > 0);
     item.tooltip = new vscode.MarkdownString(
       nodes
         .slice(0, IN_TOOLTIP)

@@ -98,7 +98,7 @@ function timeline(
           ? 'fix'
           : (thoughts.get(index) ?? type);
     const number = hasFile
-      ? `<a href="command:trajectoryTips.revealLine?${line}" title="Open line ${line} of the transcript">${index}</a>`
+      ? `<a href="command:trajectoryTips.revealLine?${line}" title="Open line ${line} of the transcript" aria-label="Step ${index}: open line ${line} of the transcript">${index}</a>`
       : index;
     const body = outcome
       ? `<code class="call">${escapeHtml(oneLine(content, 400))}</code>${output ? `<pre tabindex="0">${escapeHtml(output)}</pre>` : ''}`

@@ -1,11 +1,12 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { compareText, groupBy } from '../../core/text/collections';
-import { capitalise } from '../../core/text/phrases';
+import { capitalise, count } from '../../core/text/phrases';
 import type { OpenProject, Projects } from '../projects';
 import type { TipRow } from '../worker/views';
 import { describeRow, iconOf, tooltipOf } from './look';
 
-export const GROUPINGS = ['category', 'domain', 'subtask', 'status'] as const;
+export const GROUPINGS = ['category', 'domain', 'priority', 'subtask', 'status'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export interface TipNode {
@@ -23,6 +24,8 @@ export type Node =
   | { kind: 'fault'; open: OpenProject; path: string; line: number; message: string; parent?: Node };
 
 const HELD = 'Held for review';
+/** These groups come first, in this order. The rest go by name. */
+const LEADING = [HELD, 'Recovery', 'Strategy', 'Critical', 'High', 'Medium', 'Low'];
 /** Nobody scrolls further, and each row costs the extension host time. The filter reaches the rest. */
 const ROWS_PER_GROUP = 200;
 
@@ -75,6 +78,7 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
           id: `${id} ${this.grouping} ${node.name} ${this.filter}`,
           label: node.name,
           description: String(node.rows.length),
+          accessibilityInformation: { label: `${node.name}, ${count(node.rows.length, 'tip')}` },
           collapsibleState: node.rows.length > ROWS_PER_GROUP && !this.filter ? Collapsed : Expanded,
         };
       case 'more':
@@ -84,9 +88,10 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
         };
       case 'fault':
         return {
-          label: `${node.path.replace(/^.*[\\/]/, '')}:${node.line}`,
+          label: `${basename(node.path)}:${node.line}`,
           description: node.message,
           tooltip: node.message,
+          accessibilityInformation: { label: `Problem in ${basename(node.path)}, line ${node.line}: ${node.message}` },
           iconPath: new vscode.ThemeIcon('error', new vscode.ThemeColor('list.errorForeground')),
           command: {
             command: 'vscode.open',
@@ -109,6 +114,7 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
             node.row.shared ? 'shared' : 'local',
             node.row.sessions ? 'evidence' : '',
             node.row.guard ? 'guard' : '',
+            node.row.personal ? 'personal' : '',
           ].join(' '),
           accessibilityInformation: { label: `${node.row.label}, ${describeRow(node.row)}` },
           command: { command: 'trajectoryTips.openTip', title: 'Open Tip File', arguments: [node] },
@@ -132,8 +138,7 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
         : this.grouping === 'domain'
           ? row.domain
           : capitalise(row[this.grouping]);
-    const order = (name: string): string =>
-      name === HELD ? '' : name === 'Recovery' ? ' ' : name === 'Strategy' ? '!' : name.toLowerCase();
+    const order = (name: string): string => (LEADING.includes(name) ? ` ${LEADING.indexOf(name)}` : name.toLowerCase());
     const groups = [...groupBy(rows, nameOf)].sort(([a], [b]) => compareText(order(a), order(b)));
     return [
       ...(open.overview?.faults ?? [])

@@ -60,8 +60,14 @@ export const learningMethods = {
     return report;
   },
 
-  contrast(this: Job<Progress>, project: Project, inputs: Input[]): Promise<Comparison[]> {
-    return contrastRuns(project, inputs, { models: modelsOf(project), signal: this.signal });
+  contrast(
+    this: Job<Progress>,
+    project: Project,
+    inputs: Input[],
+    { byRuleOnly, domain, dryRun }: ExtractOptions,
+  ): Promise<Comparison[]> {
+    const models = byRuleOnly ? undefined : modelsOf(project);
+    return contrastRuns(project, inputs, { domain, dryRun, models, signal: this.signal });
   },
 
   scan(this: Job<Progress>, project: Project): Promise<LearnReport> {

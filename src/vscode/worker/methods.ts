@@ -14,7 +14,7 @@ import { findingsOf, healthOf, type Health } from '../../core/project/health';
 import { installLocalModel } from '../../core/project/localModel';
 import { modelStatus, type ModelStatus } from '../../core/project/modelStatus';
 import { openProject, type Project } from '../../core/project/project';
-import { composeBlock, measureBlock, type Block } from '../../core/project/recall';
+import { composeBlock, measureBlock, type Block, type Filter } from '../../core/project/recall';
 import { reindex } from '../../core/project/reindex';
 import { seed } from '../../core/project/seed';
 import { locateEvidence } from '../../core/project/sessions';
@@ -28,6 +28,7 @@ import { effectMethods } from './effectMethods';
 import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
 import { progressOf, type Job, type Progress } from './protocol';
+import { setUpMethods } from './setUpMethods';
 import { teamMethods } from './teamMethods';
 import { topicMethods } from './topicMethods';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails, tipsAbout } from './views';
@@ -39,6 +40,7 @@ export const methods = {
   ...teamMethods,
   ...foresightMethods,
   ...effectMethods,
+  ...setUpMethods,
   ...{
     openProject,
     writeSettings,
@@ -58,12 +60,12 @@ export const methods = {
   async composeBlock(
     project: Project,
     query: Query,
-    budget: number,
-    withModels: boolean,
+    { budget, filter, withModels }: { budget: number; filter: Filter; withModels: boolean },
   ): Promise<Block & { hasModels: boolean }> {
     const models = modelsOf(project);
     const block = await composeBlock(project, await shownCatalog(project), query, {
       budget,
+      filter,
       models: withModels ? models : undefined,
     });
     return { ...block, hasModels: Boolean(models.embedder ?? models.chat) };

@@ -20,6 +20,7 @@ export interface TipRow {
   id: string;
   label: string;
   category: string;
+  priority: string;
   domain: string;
   subtask: string;
   /** What it cites that is gone. */
@@ -51,12 +52,13 @@ export async function shownCatalog(project: Project): Promise<Catalog> {
 }
 
 function rowOf({ tip, shared, personal, summary }: Listed): TipRow {
-  const { id, category, domain, status, guard } = tip;
+  const { id, category, priority, domain, status, guard } = tip;
   const label = oneLine(tip.content.replaceAll('`', ''), 160);
   return {
     id,
     label,
     category,
+    priority,
     domain,
     subtask: summary.subtask ?? 'other',
     status,

@@ -25,14 +25,13 @@ describe('in the extension host', () => {
   });
   afterEach(() => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
 
-  it('registers every command that the manifest lists, and hides none from the palette', async () => {
+  it('registers every command that the manifest lists', async () => {
     const registered = await vscode.commands.getCommands(true);
-    const { commands, menus } = extension.packageJSON.contributes;
+    const { commands } = extension.packageJSON.contributes;
     assert.deepEqual(
       commands.map(({ command }) => command).filter((name) => !registered.includes(name)),
       [],
     );
-    assert.equal(menus.commandPalette, undefined);
   });
 
   it('learns in the background from nested folders that were made at once, and from later appends', async () => {

@@ -1,0 +1,28 @@
+// The questions of a preview, which are asked before any tip is saved.
+import * as vscode from 'vscode';
+import { count } from '../../core/text/phrases';
+import type { Tip } from '../../core/tips/tip';
+import { withoutIcons } from '../messages';
+
+/** Undefined for the default. */
+export async function askDomain(title: string): Promise<string | undefined> {
+  const domain = await vscode.window.showInputBox({
+    title,
+    prompt: 'A domain for the new tips. Leave it empty to name it after the program.',
+  });
+  if (domain === undefined) throw new vscode.CancellationError();
+  return domain.trim() || undefined;
+}
+
+export async function confirmTips(title: string, rows: { tip: Tip; note: string }[]): Promise<boolean> {
+  const save = { label: `$(save) Save ${count(rows.length, 'change')}` };
+  const items = rows.map(({ tip, note }) => ({
+    label: withoutIcons(tip.content),
+    detail: withoutIcons([note, ...tip.steps].join(' · ')),
+  }));
+  const picked = await vscode.window.showQuickPick([save, ...items], {
+    title,
+    placeHolder: 'Nothing has been saved yet',
+  });
+  return picked === save;
+}
