@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSettings } from '../../../src/core/project/settings';
 import { startEditor } from '../../support/editor';
 import { agentSession, choresDone } from '../../support/hooks';
 import { eventually, sandbox } from '../../support/project';
@@ -36,6 +37,7 @@ describe('the first five minutes', () => {
     editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
     ({ page } = editor);
     ui = workbench(page);
+    page.setDefaultTimeout(15_000);
     await editor.open({ folder: box.root });
     await ui.notification('Learn from them?').waitFor({ timeout: 90_000 });
     await ui.clearNotifications();
@@ -46,8 +48,8 @@ describe('the first five minutes', () => {
   after(() => editor?.close());
 
   it('offers only a few commands at first', async () => {
-    const labels = await offered('');
-    assert.ok(labels.includes('Trajectory Tips: Get Started') && labels.length <= 12, labels.join('\n'));
+    const labels = (await offered('')).filter((label) => !label.includes('Focus on'));
+    assert.ok(labels.includes('Trajectory Tips: Get Started') && labels.length <= 10, labels.join('\n'));
   });
 
   it('walks from the first session to the first delivered tip', async () => {
@@ -139,8 +141,14 @@ describe('the first five minutes', () => {
   it("names the tree's rows for a screen reader, and reaches a tip's actions by keyboard", async () => {
     await ui.tip('Held for review, 1 tip').waitFor();
     await ui.run('Focus on Tips View');
-    await page.keyboard.press('Home');
-    await page.keyboard.press('ArrowDown');
+    await ui.pane('Tips').locator('.monaco-list:focus').waitFor();
+    for (const [key, row] of [
+      ['Home', 'Held for review'],
+      ['ArrowDown', 'Restart the queue'],
+    ]) {
+      await page.keyboard.press(key);
+      await ui.pane('Tips').locator('.monaco-list-row.focused', { hasText: row }).waitFor();
+    }
     await page.keyboard.press('Shift+F10');
     await page.getByRole('menuitem', { name: 'Approve Held Tip' }).waitFor();
     await page.keyboard.press('Escape');
@@ -170,7 +178,6 @@ describe('the first five minutes', () => {
 
   it('passes the setting for topic notes on to the terminal', async () => {
     box.put('.vscode/settings.json', '{ "trajectoryTips.compactEvery": 7 }');
-    const settings = join(box.project().state, 'settings.json');
-    await eventually(() => JSON.parse(readFileSync(settings, 'utf8')).compactEvery === 7);
+    await eventually(() => readSettings(box.project()).compactEvery === 7);
   });
 });
