@@ -85,16 +85,14 @@ export class Projects implements vscode.Disposable {
   /** The same; where there is none, the only project, or the one that the user picks. */
   async choose(uri?: vscode.Uri): Promise<OpenProject> {
     await this.ready;
-    const [first, ...others] = this.all;
-    if (!first) throw new Problem('Open a folder first: tips belong to a project.');
-    const holder = this.holding(uri);
-    if (holder || !others.length) return holder ?? first;
-    const picked = await vscode.window.showQuickPick(
-      this.all.map((open) => ({ label: open.name, open })),
-      { placeHolder: 'Which project?' },
-    );
-    if (!picked) throw new vscode.CancellationError();
-    return picked.open;
+    return this.holding(uri) ?? pickProject(this.all);
+  }
+
+  /** For what makes no sense in the sample, such as connecting an agent. */
+  async chooseOwn(): Promise<OpenProject> {
+    await this.ready;
+    const holder = this.holding();
+    return holder && !holder.isSample ? holder : pickProject(this.all.filter(({ isSample }) => !isSample));
   }
 
   async loaded(): Promise<OpenProject[]> {
@@ -126,6 +124,18 @@ export class Projects implements vscode.Disposable {
     this.tipsChanged.fire();
     this.touched.fire();
   }
+}
+
+async function pickProject(all: OpenProject[]): Promise<OpenProject> {
+  const [first, ...others] = all;
+  if (!first) throw new Problem('Open a folder first: tips belong to a project.');
+  if (!others.length) return first;
+  const picked = await vscode.window.showQuickPick(
+    all.map((open) => ({ label: open.name, open })),
+    { placeHolder: 'Which project?' },
+  );
+  if (!picked) throw new vscode.CancellationError();
+  return picked.open;
 }
 
 export function openProjects(context: vscode.ExtensionContext): Projects {

@@ -102,7 +102,7 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
 
   registerTrustedCommands(context, {
     async scan() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const found = (await core.call('mayReadAgentFolders', open.project))
         ? undefined
         : await core.call('describeAgentSessions', open.project);
@@ -110,7 +110,7 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
       else await scan(open);
     },
     async forgetConsent() {
-      const { project } = await projects.choose();
+      const { project } = await projects.chooseOwn();
       await core.call('allowAgentFolders', project, false);
       await core.call('rescan', project);
       inform("The agents' own folders will not be read for this project. The tips learnt so far stay.");

@@ -73,7 +73,7 @@ export function registerUpkeep(context: vscode.ExtensionContext, projects: Proje
     undoConsolidation: async () => undo(await projects.choose()),
 
     async seed() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const items = [
         { label: 'The starter tips', own: true },
         { label: 'The tips in a folder…', own: false },

@@ -2,8 +2,15 @@ import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 
 export function registerWalkthrough(context: vscode.ExtensionContext): void {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`, false);
+  let asked = false;
   registerCommands(context, {
-    getStarted: () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`, false),
+    async getStarted() {
+      // VS Code reads extensions' walkthroughs only once one is asked for, and answers that request with its own page.
+      if (!asked) await open();
+      asked = true;
+      await open();
+    },
   });
 }

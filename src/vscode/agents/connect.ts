@@ -18,7 +18,7 @@ export function registerConnect(context: vscode.ExtensionContext, projects: Proj
 
   registerTrustedCommands(context, {
     async connect() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const items = (await core.call('listAgents', open.project)).map(({ name, title, connected }) => ({
         name,
         label: title,
@@ -46,7 +46,7 @@ export function registerConnect(context: vscode.ExtensionContext, projects: Proj
     },
 
     async disconnect() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const connected = (await core.call('listAgents', open.project)).filter((agent) => agent.connected);
       if (!connected.length) return inform('No agent is connected to this project.');
       const items = connected.map(({ name, title }) => ({ name, label: title }));

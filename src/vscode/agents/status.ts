@@ -99,7 +99,7 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
 
   registerCommands(context, {
     async doctor() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const checkup = await core.call('checkUp', open.project);
       const title = checkup.agents.length ? 'Agent Status' : 'No agent is connected to this project';
       await (await vscode.window.showQuickPick(itemsFor(open, checkup), { title }))?.run?.();

@@ -46,9 +46,9 @@ export function registerNewTip(context: vscode.ExtensionContext, projects: Proje
   };
 
   registerTrustedCommands(context, {
-    newTip: async () => write(await projects.choose(), { content: selectedText() }, []),
+    newTip: async () => write(await projects.chooseOwn(), { content: selectedText() }, []),
     async newTipFromFailure(given?: { open: OpenProject; failure?: Failure }) {
-      const open = given?.open ?? (await projects.choose());
+      const open = given?.open ?? (await projects.chooseOwn());
       const failure = given?.failure ?? (await pickFailure(open));
       if (failure) await write(open, await core.call('draftFromFailure', failure), [failure.evidence]);
     },

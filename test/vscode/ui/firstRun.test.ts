@@ -53,11 +53,19 @@ describe('the first five minutes', () => {
   });
 
   it('walks from the first session to the first delivered tip', async () => {
+    // A narrow walkthrough leaves out its pages.
+    await page.keyboard.press('Control+B');
+    await ui.run('Trajectory Tips: Get Started');
+    await ui.webview().getByText('A mistake and its fix make a tip').waitFor();
+    await ui.screenshot('walkthrough');
+    await take('sample', 'Try a Sample Transcript');
+    await ui.notification('gave 3 tips').waitFor();
     await take('learn', "Learn from This Project's Sessions");
+    await ticked('sample');
+    assert.equal(await step('learn').locator('.codicon.complete').count(), 0);
     await ui.answer('Learn from them?', 'Learn');
     await ticked('learn');
-    await ui.webview().getByText('Your sessions are already on disk').waitFor();
-    await ui.screenshot('walkthrough');
+    await ui.run('Trajectory Tips: Close Sample');
 
     await take('copy', 'Copy Injection Block');
     await ui.title('Copy Injection Block').waitFor();

@@ -152,7 +152,7 @@ describe('the main job, from the .vsix', () => {
     await ui.run('Trajectory Tips: Clear Filter');
     await ui.run('Trajectory Tips: Group Tips By');
     await ui.rows.filter({ hasText: 'Domain' }).click();
-    await ui.tip(/^dbmate 1/).waitFor();
+    await ui.tip(/^dbmate, 1 tip/).waitFor();
     await ui.run('Trajectory Tips: Group Tips By');
     await ui.rows.filter({ hasText: 'Category' }).click();
     await ui.run('Trajectory Tips: Search Tips');
@@ -197,7 +197,7 @@ describe('the main job, from the .vsix', () => {
     assert.equal(await failure.getByRole('link', { name: 'step 4' }).getAttribute('href'), '#step-4');
     assert.match(await ui.webview().locator('#step-4').textContent(), /dbmate status --verbose.*Fixes step 3/);
     assert.equal(await ui.webview().locator('img').count(), 0);
-    await failure.getByRole('link', { name: '3', exact: true }).click();
+    await failure.getByRole('link', { name: /^Step 3: open line/ }).click();
     await ui.tab('live.jsonl').waitFor();
   });
 
