@@ -4,7 +4,7 @@
 export interface Schema {
   description?: string;
   type?: string | string[];
-  enum?: unknown[];
+  enum?: (string | null)[];
   properties?: Record<string, Schema>;
   items?: Schema;
 }
@@ -36,9 +36,9 @@ export function fieldAt(root: Schema, lines: string[], line: number): Schema | u
 
 function valuesOf(schema?: Schema): Hint[] {
   const { enum: values, type } = schema?.items ?? schema ?? {};
-  return (values ?? ([type].flat().includes('boolean') ? [true, false] : []))
+  return (values ?? ([type].flat().includes('boolean') ? ['true', 'false'] : []))
     .filter((value) => value !== null)
-    .map((value) => ({ kind: 'value', label: String(value), text: String(value) }));
+    .map((value) => ({ kind: 'value', label: value, text: value }));
 }
 
 function opening({ items, properties }: Schema): string {
