@@ -4,7 +4,7 @@ import { describeDelivery, describeLastCall } from '../../agents/describe';
 import type { Checkup } from '../../agents/doctor';
 import { markdownText } from '../../core/text/markdown';
 import { listOf, oneLine } from '../../core/text/phrases';
-import { openAt, registerCommands, runCommand } from '../commands';
+import { openAt, registerCommands, runCommand, setContext } from '../commands';
 import { logError, warn, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 
@@ -30,6 +30,11 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
     const agents = checkups.flatMap((checkup) => checkup.agents);
     const problems = checkups.flatMap(problemsIn);
     const titles = [...new Set(agents.filter(({ files }) => files.length).map(({ title }) => title))];
+    setContext('hasAgent', titles.length > 0);
+    setContext(
+      'delivered',
+      agents.some(({ deliveries }) => deliveries.length),
+    );
     const now = new Date();
     for (const { title, notices } of agents)
       for (const { at, notice } of notices)
@@ -95,7 +100,7 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
 
   registerCommands(context, {
     async doctor() {
-      const open = await projects.choose();
+      const open = await projects.chooseOwn();
       const checkup = await core.call('checkUp', open.project);
       const title = checkup.agents.length ? 'Agent Status' : 'No agent is connected to this project';
       await (await vscode.window.showQuickPick(itemsFor(open, checkup), { title }))?.run?.();
