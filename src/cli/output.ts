@@ -24,11 +24,13 @@ export function shortPath(path: string): string {
   return near.startsWith('..') || !near ? path : near;
 }
 
-/** One line that rewrites itself, on a terminal only. */
+/** One line that rewrites itself, on a terminal only. `doing` stands there until there is something to count. */
 export async function withProgress<T>(
   work: (onProgress: (done: number, total: number) => void) => Promise<T>,
+  doing?: string,
 ): Promise<T> {
   const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r${text.padEnd(30)}\r`));
+  if (doing) show(`${doing}…`);
   try {
     return await work((done, total) => (total > 1 ? show(`${done + 1} of ${total}`) : undefined));
   } finally {

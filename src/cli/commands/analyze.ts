@@ -2,13 +2,14 @@ import type { Analysis } from '../../core/learning/analysis/analyze';
 import { analyzeSession } from '../../core/project/analyzeSession';
 import { describeThoughts, describeTotals, describeSteps } from '../../core/project/describeAnalysis';
 import { inputFrom } from '../input';
-import { printJson, printLines, warn } from '../output';
+import { printJson, printLines, warn, withProgress } from '../output';
 import { here, modelsFor } from '../store';
 
 export async function run(file: string, options: { section?: string; json?: boolean; model?: boolean }): Promise<void> {
   const project = here();
   const using = { project, models: modelsFor(project, options) };
-  const { warning, ...analysis } = await analyzeSession(await inputFrom(file), options.section, using);
+  const input = await inputFrom(file);
+  const { warning, ...analysis } = await withProgress(() => analyzeSession(input, options.section, using), 'Analyzing');
   if (warning) {
     warn(`Error: ${warning}`);
     process.exitCode = 1;

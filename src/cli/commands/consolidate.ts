@@ -2,7 +2,7 @@ import { applyConsolidation, previewConsolidation, undoConsolidation } from '../
 import { count } from '../../core/text/phrases';
 import { Problem } from '../../core/text/problem';
 import { confirm } from '../input';
-import { printJson, warn } from '../output';
+import { printJson, warn, withProgress } from '../output';
 import { here, loadTips, modelsFor } from '../store';
 
 export async function run(options: {
@@ -18,7 +18,10 @@ export async function run(options: {
   if (!(threshold > 0 && threshold <= 1))
     throw new Problem(`--threshold must be a number above 0, up to 1; found "${options.threshold}".`);
   await loadTips(project);
-  const { clusters, warnings } = await previewConsolidation(project, modelsFor(project, options), threshold);
+  const { clusters, warnings } = await withProgress(
+    () => previewConsolidation(project, modelsFor(project, options), threshold),
+    'Looking for duplicates',
+  );
   warn(
     ...clusters.flatMap(({ canonical, contents }) => [
       ...contents.map((content) => `- ${content}`),

@@ -1,5 +1,5 @@
 import { contrastRuns } from '../../core/project/contrastRuns';
-import { printJson, printLines, warn } from '../output';
+import { printJson, printLines, warn, withProgress } from '../output';
 import { here, modelsFor, tipText } from '../store';
 
 export async function run(
@@ -7,7 +7,10 @@ export async function run(
   options: { domain?: string; dryRun?: boolean; json?: boolean; model?: boolean },
 ): Promise<void> {
   const project = here();
-  const comparisons = await contrastRuns(project, files, { ...options, models: modelsFor(project, options) });
+  const comparisons = await withProgress(
+    () => contrastRuns(project, files, { ...options, models: modelsFor(project, options) }),
+    'Contrasting',
+  );
   for (const warning of new Set(comparisons.flatMap(({ warning }) => warning ?? []))) {
     warn(`Error: ${warning} What the rules found is kept.`);
     process.exitCode = 1;

@@ -3,7 +3,7 @@ import { connectGraph, DIRECTIONS, syncGraph } from '../../core/project/graph/sy
 import { changeLines } from '../../core/project/teams/describe';
 import { Problem } from '../../core/text/problem';
 import { contestedLine, warnOfFaults } from '../merging';
-import { print, printJson, printLines, warn } from '../output';
+import { print, printJson, printLines, warn, withProgress } from '../output';
 import { here, oneOf } from '../store';
 
 type Options = Partial<Omit<GraphAddress, 'url'>> & { includeLocal?: boolean; dryRun?: boolean; json?: boolean };
@@ -20,7 +20,10 @@ export async function run(given: string | undefined, url: string | undefined, op
   } else if (action === 'disconnect') {
     if (!dryRun) forgetGraphAddress(project);
   } else if (action) {
-    const report = await syncGraph(project, action, { includeLocal, dryRun });
+    const report = await withProgress(
+      () => syncGraph(project, action, { includeLocal, dryRun }),
+      'Syncing with the graph',
+    );
     const { pulled, summary, warnings } = report;
     warn(...warnings.map((warning) => `Warning: ${warning}`));
     if (pulled) warnOfFaults(pulled);

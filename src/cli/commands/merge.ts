@@ -6,7 +6,7 @@ import { count } from '../../core/text/phrases';
 import { Problem } from '../../core/text/problem';
 import { confirm } from '../input';
 import { contestedLine, warnOfFaults } from '../merging';
-import { print, printJson, printLines, warn } from '../output';
+import { print, printJson, printLines, warn, withProgress } from '../output';
 import { here } from '../store';
 
 interface Options {
@@ -28,7 +28,7 @@ export async function run(sources: string[], options: Options): Promise<void> {
   if (options.setup || options.removeSetup) return setUp(sources, options);
   const project = here();
   const unasked = options.yes && !options.dryRun;
-  const report = await mergeStores(project, sources, { dryRun: !unasked });
+  const report = await withProgress(() => mergeStores(project, sources, { dryRun: !unasked }), 'Comparing tips');
   const { changes, summary, digest } = report;
   warnOfFaults(report);
   if (changes.length && !options.json) printLines(changeLines(report));

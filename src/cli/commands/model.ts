@@ -7,7 +7,7 @@ import type { Project } from '../../core/project/project';
 import { changeUserSettings, chooseModel } from '../../core/project/userSettings';
 import { Problem } from '../../core/text/problem';
 import { confirm } from '../input';
-import { print, printJson, warn } from '../output';
+import { print, printJson, warn, withProgress } from '../output';
 import { here, modelsFor, oneOf } from '../store';
 
 interface Options {
@@ -61,5 +61,12 @@ async function download(project: Project, _value: string, { from, yes }: Options
   const question = `Download ${LOCAL_MODEL.name} (${LOCAL_MODEL.megabytes} MB, ${LOCAL_MODEL.licence}) from huggingface.co?`;
   // Running the command is the agreement, where there is nobody to ask.
   if (from || yes || (await confirm(question)) !== false)
-    await installLocalModel(project, { from: from && resolve(from) });
+    await withProgress(
+      (show) =>
+        installLocalModel(project, {
+          from: from && resolve(from),
+          onProgress: (bytes, total) => show(Math.floor(bytes / 1e6), Math.floor(total / 1e6) + 1),
+        }),
+      'Downloading',
+    );
 }
