@@ -31,9 +31,9 @@ const IN_CONTEXT = new RegExp(
     String.raw`${SECRET_NAME}(?:[_-]?(?:key|base|id|value))*(?:\\?["'])?[ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}`,
     String.raw`--[a-z-]{0,24}(?:password|passwd|passphrase|pass|secret|token|api-?key|access-key|auth)[ \t]{1,8}(?!-)`,
     String.raw`password (?:is|was) `,
-    String.raw`(?<= )-(?:Password|ApiKey|(?:Access)?Token|ClientSecret) (?![-(])`,
+    String.raw`-(?<= -)(?:Password|ApiKey|(?:Access)?Token|ClientSecret) (?![-(])`,
     String.raw`ConvertTo-SecureString (?:-(?:String|AsPlainText|Force) ){0,3}(?![-(])`,
-    String.raw`\bsetx \w{0,40}${SECRET_NAME} `,
+    String.raw`setx(?<=\bsetx) \w{0,40}${SECRET_NAME} `,
     String.raw`SetEnvironmentVariable\(["']\w{0,40}${SECRET_NAME}["'], ?`,
     String.raw`;pwd=`,
     String.raw`authorization(?:\\?["'])?: {0,4}(?:\\?["'])?(?:(?:bearer|basic|token|digest) )?`,
@@ -60,7 +60,8 @@ const HEX_SECRET = new RegExp(
 const HEX_RUN = /[\da-f]{12}/i;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@)/g;
 const COOKIE = /\b([Cc]ookie: )([^\n"']+)/g;
-const LONG_RUN = /(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{24,}={0,2}/g;
+const LONG_RUN = /(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{20,}={0,2}/g;
+const RANDOM_RUN = /^[^=]{24}/;
 
 /** Values that stand for a secret, or plainly are none. */
 const PLACEHOLDER = /^(?:\\?["'])?(?:[$<{*=]|%\w+%|\[REDACTED|(?:true|false|null|none|undefined|string|required)\W*$)/i;
@@ -105,6 +106,10 @@ export function redact(text: string): string {
   if (safe.includes('@')) safe = safe.replace(URL_PASSWORD, hideValue);
   if (safe.includes('ookie: ')) safe = safe.replace(COOKIE, hideValue);
   safe = safe.replace(IN_CONTEXT, hideValue).replace(AFTER_PROGRAM, hideValue);
-  if (HEX_RUN.test(safe)) safe = safe.replace(HEX_SECRET, `$1${REDACTED}`);
-  return safe.replace(LONG_RUN, (run) => (looksRandom(run) ? REDACTED : run));
+  let hasHex = false;
+  safe = safe.replace(LONG_RUN, (run) => {
+    hasHex ||= HEX_RUN.test(run);
+    return RANDOM_RUN.test(run) && looksRandom(run) ? REDACTED : run;
+  });
+  return hasHex ? safe.replace(HEX_SECRET, `$1${REDACTED}`) : safe;
 }
