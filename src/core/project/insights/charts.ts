@@ -18,7 +18,7 @@ function draw(label: string, options: Plot.PlotOptions): string {
     ariaLabel: label,
     ...options,
     document,
-  } as Plot.PlotOptions) as Drawn;
+  }) as Drawn;
   // Its own style element would need an exception to the content security policy.
   svg.querySelector('style')?.remove();
   svg.setAttribute('role', 'img');
