@@ -8,6 +8,9 @@ import { whileHoldingLock } from './renewal';
 const STALE_MS = 5000;
 const PATIENCE_MS = 60_000;
 
+// The lock's library would end the process on this signal, before the write that was too large could be reported.
+process.on('SIGXFSZ', () => undefined);
+
 /** The lock is an empty folder at `path`, which git never sees. `work` is told if someone else had it first. */
 export async function withLock<T>(path: string, work: (contended: boolean) => T | Promise<T>): Promise<T> {
   const deadline = Date.now() + PATIENCE_MS;
