@@ -41,18 +41,25 @@ export function hookCommand(place: Place, agent: string, event: string): string 
   return `cmd /d /c if exist "${path}" call "${path}" ${agent} ${event}`;
 }
 
+/** The first lines of a cmd script. They set `%node%`, and a variable with the bundle's name to its path. */
+export function cmdOpening({ node, bundles }: Runtime, bundle: string): string[] {
+  const [program, path] = [node, win32.join(bundles, `${bundle}.js`)].map((each) => each.replaceAll('%', '%%'));
+  return [
+    '@echo off',
+    'setlocal',
+    'set ELECTRON_RUN_AS_NODE=1',
+    'set NODE_OPTIONS=',
+    ...(/[^ -~]/.test(`${program}${path}`) ? ['chcp 65001 >nul'] : []),
+    `set "node=${program}"`,
+    `set "${bundle}=${path}"`,
+    'if not exist "%node%" set node=node',
+  ];
+}
+
 export function launcherText(place: Place, { node, bundles }: Runtime): string {
   if (isWindows(place)) {
-    const [program, hook] = [node, win32.join(bundles, 'hook.js')].map((path) => path.replaceAll('%', '%%'));
     return [
-      '@echo off',
-      'setlocal',
-      'set ELECTRON_RUN_AS_NODE=1',
-      'set NODE_OPTIONS=',
-      ...(/[^ -~]/.test(`${program}${hook}`) ? ['chcp 65001 >nul'] : []),
-      `set "node=${program}"`,
-      `set "hook=${hook}"`,
-      'if not exist "%node%" set node=node',
+      ...cmdOpening({ node, bundles }, 'hook'),
       'if exist "%hook%" "%node%" "%hook%" "%~dp0.." %* 2>nul',
       'exit /b 0',
       '',
@@ -69,7 +76,10 @@ export function launcherText(place: Place, { node, bundles }: Runtime): string {
 }
 
 export function writeLauncher(place: Place, runtime: Runtime): void {
-  const [path, text] = [launcherPath(place), launcherText(place, runtime)];
+  writeExecutable(launcherPath(place), launcherText(place, runtime));
+}
+
+export function writeExecutable(path: string, text: string): void {
   if (readIfPresent(path) === text) return;
   ensurePrivateFolder(dirname(path));
   writeAtomically(path, text, { mode: 0o700 });

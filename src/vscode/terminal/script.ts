@@ -1,10 +1,9 @@
 // The `tips` command for someone who has only the extension. As with the hooks' launcher, one small script in
 // TIPS_HOME names the editor's runtime and this release, so it needs no Node and outlives updates.
 import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join, posix, win32 } from 'node:path';
-import { isWindows, quoted, type Runtime } from '../../agents/connect/launcher';
+import { dirname, join, posix } from 'node:path';
+import { cmdOpening, isWindows, quoted, writeExecutable, type Runtime } from '../../agents/connect/launcher';
 import type { Project } from '../../core/project/project';
-import { ensurePrivateFolder, readIfPresent, writeAtomically } from '../../core/system/files';
 
 export type Place = Pick<Project, 'home' | 'machine'>;
 
@@ -24,16 +23,8 @@ const linkPath = ({ machine }: Place): string => join(machine.home, '.local', 'b
 export function scriptText(place: Place, { node, bundles }: Runtime): string {
   const gone = 'The Trajectory Tips extension has moved or been removed. Open the editor to repair this command.';
   if (isWindows(place)) {
-    const [program, cli] = [node, win32.join(bundles, 'cli.js')].map((path) => path.replaceAll('%', '%%'));
     return [
-      '@echo off',
-      'setlocal',
-      'set ELECTRON_RUN_AS_NODE=1',
-      'set NODE_OPTIONS=',
-      ...(/[^ -~]/.test(`${program}${cli}`) ? ['chcp 65001 >nul'] : []),
-      `set "node=${program}"`,
-      `set "cli=${cli}"`,
-      'if not exist "%node%" set node=node',
+      ...cmdOpening({ node, bundles }, 'cli'),
       `if not exist "%cli%" (echo ${gone} 1>&2 & exit /b 1)`,
       '"%node%" "%cli%" %*',
       'exit /b %errorlevel%',
@@ -52,10 +43,7 @@ export function scriptText(place: Place, { node, bundles }: Runtime): string {
 }
 
 function writeScript(place: Place, runtime: Runtime): void {
-  const [path, text] = [scriptPath(place), scriptText(place, runtime)];
-  if (readIfPresent(path) === text) return;
-  ensurePrivateFolder(dirname(path));
-  writeAtomically(path, text, { mode: 0o700 });
+  writeExecutable(scriptPath(place), scriptText(place, runtime));
 }
 
 function linkState(place: Place): 'free' | 'ours' | 'taken' {
