@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { startEditor } from '../support/editor';
 import { startNeo4j } from '../support/neo4j';
 import { storeWith } from '../support/teams';
-import { workbench } from '../support/workbench';
+import { openWindow, screenshotFailures } from '../support/workbench';
 
 describe('the knowledge graph, in the editor', () => {
   let server, box, editor, ui;
@@ -11,14 +10,9 @@ describe('the knowledge graph, in the editor', () => {
   before(async () => {
     box = storeWith({ id: 'db', content: 'Start the database with `make db`.' });
     server = await startNeo4j();
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ui = workbench(editor.page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    ({ editor, ui } = await openWindow(box));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => Promise.all([editor?.close(), server?.stop()]));
 
   async function connect(password) {

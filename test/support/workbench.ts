@@ -1,9 +1,26 @@
 // What a user does in the editor, as Playwright steps.
 import { join } from 'node:path';
+import { startEditor } from './editor';
 import { DOWNLOADS } from './editorInstall';
 
 /** The extension host starts some seconds after the workbench is drawn. */
 const START_UP = { timeout: 90_000 };
+
+/** An editor on a sandbox's project, with the Tips view showing. */
+export async function openWindow(box, { env = {}, ...options } = {}) {
+  const editor = await startEditor({ ...options, home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME, ...env } });
+  const ui = workbench(editor.page);
+  await editor.open({ folder: box.root });
+  await ui.showTips();
+  return { editor, page: editor.page, ui };
+}
+
+/** For a suite. It is given a function, since its window opens later. */
+export function screenshotFailures(uiOf) {
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await uiOf().screenshot(`failed ${this.currentTest.title}`);
+  });
+}
 
 export function workbench(page) {
   const input = page.locator('.quick-input-widget .quick-input-box input');

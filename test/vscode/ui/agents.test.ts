@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startEditor } from '../../support/editor';
 import { put } from '../../support/folders';
 import { importDays, mixedDays } from '../../support/habits';
 import { agentSession, bash, choresDone } from '../../support/hooks';
 import { eventually, sandbox } from '../../support/project';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 describe('agents and looking ahead, in the editor', () => {
   let box, editor, page, ui;
@@ -19,15 +18,9 @@ describe('agents and looking ahead, in the editor', () => {
     box.put('db/schema.sql', 'create table orders ();\n');
     box.put('plan.md', '# Plan\n\n1. Edit the page.\n2. Run `dbmate status --timing`.\n');
     box.putTip({ id: 'schema', content: '`db/schema.sql` is generated; change the migrations.' });
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ({ page } = editor);
-    ui = workbench(page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    ({ editor, page, ui } = await openWindow(box));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('connects from the status bar, after showing the change', async () => {

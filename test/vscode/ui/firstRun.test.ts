@@ -8,7 +8,7 @@ import { startEditor } from '../../support/editor';
 import { agentSession, choresDone } from '../../support/hooks';
 import { eventually, sandbox } from '../../support/project';
 import { edits, fails, passes, story, storyIn, wrongFlag } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { screenshotFailures, workbench } from '../../support/workbench';
 
 describe('the first five minutes', () => {
   let box, editor, page, ui;
@@ -42,9 +42,7 @@ describe('the first five minutes', () => {
     await ui.notification('Learn from them?').waitFor({ timeout: 90_000 });
     await ui.clearNotifications();
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('offers only a few commands at first', async () => {
@@ -150,6 +148,8 @@ describe('the first five minutes', () => {
     await ui.tip('Held for review, 1 tip').waitFor();
     await ui.run('Focus on Tips View');
     await ui.pane('Tips').locator('.monaco-list:focus').waitFor();
+    // The view can still put the focus on its first row a moment later.
+    await page.waitForTimeout(1000);
     for (const [key, row] of [
       ['Home', 'Held for review'],
       ['ArrowDown', 'Restart the queue'],

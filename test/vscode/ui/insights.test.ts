@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { recordAssignments } from '../../../src/core/evidence/assignments';
 import { recordDelivery } from '../../../src/core/evidence/deliveries';
-import { startEditor } from '../../support/editor';
 import { importDays } from '../../support/habits';
 import { eventually, sandbox } from '../../support/project';
 import { fails, startSession, storyIn, wrongFlag } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 const HTML = `<img src=x onerror="document.title='run'"><script>document.title='run'</script></td></table><a href="command:x">x</a>`;
 const [WRONG, RIGHT] = wrongFlag();
@@ -60,16 +59,10 @@ describe('insights, in a real browser', () => {
 
   before(async () => {
     box = experimentedOn();
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ({ page } = editor);
-    ui = workbench(page);
+    ({ editor, page, ui } = await openWindow(box));
     await page.setViewportSize({ width: 1280, height: 1700 });
-    await editor.open({ folder: box.root });
-    await ui.showTips();
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('shows HTML in a tip as text, and takes its colours from each theme', async () => {

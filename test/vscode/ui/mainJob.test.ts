@@ -3,10 +3,9 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { startEditor } from '../../support/editor';
 import { eventually, sandbox } from '../../support/project';
 import { edits, fails, passes, says, startSession, storyIn, wrongFlag } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 describe('the main job, from the .vsix', () => {
   let box, editor, page, ui, live, transcript;
@@ -21,15 +20,9 @@ describe('the main job, from the .vsix', () => {
       '# Deploy\n\nLesson: after changing a chart, always run `helm dependency update` before installing.\n',
     );
     box.put('clean.log', '$ make release\nerror: the signing key has expired\n');
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ({ page } = editor);
-    ui = workbench(page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    ({ editor, page, ui } = await openWindow(box));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('welcomes a project with no tips, and keeps the sample apart from it', async () => {

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startEditor, VSIX } from '../../support/editor';
+import { VSIX } from '../../support/editor';
 import { ROOT, tempFolder } from '../../support/folders';
 import { eventually, sandbox } from '../../support/project';
 import { proposal, proposing, startProvider } from '../../support/provider';
 import { edits, fails, passes, story } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 const session = (step) =>
   story(fails('make test', `Error: the ${step} are stale`), passes(`make ${step}`), passes('make test'));
@@ -36,19 +36,10 @@ describe('models and upkeep, in the editor', () => {
       cwd: join(ROOT, 'test/fixtures/language-model'),
       stdio: 'ignore',
     });
-    editor = await startEditor({
-      home: box.home,
-      install: [VSIX, model],
-      env: { TIPS_HOME: box.env.TIPS_HOME, SCRIPTED_REPLY: script, ...provider.env },
-    });
-    ({ page } = editor);
-    ui = workbench(page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    const env = { SCRIPTED_REPLY: script, ...provider.env };
+    ({ editor, page, ui } = await openWindow(box, { install: [VSIX, model], env }));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(async () => {
     provider?.close();
     await editor?.close();

@@ -3,7 +3,7 @@ import { startEditor } from '../../support/editor';
 import { put } from '../../support/folders';
 import { eventually, sandbox } from '../../support/project';
 import { story, wrongFlag } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { screenshotFailures, workbench } from '../../support/workbench';
 
 describe('a multi-root workspace in Restricted Mode', () => {
   let api, web, editor, page, ui;
@@ -30,9 +30,7 @@ describe('a multi-root workspace in Restricted Mode', () => {
     await editor.open({ workspace });
     await ui.showTips();
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it("browses and copies each folder's own tips", async () => {

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startEditor } from '../../support/editor';
 import { eventually, sandbox } from '../../support/project';
 import { countsOf, seenOn, storeWith, tipsOf } from '../../support/teams';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 describe('teams, in the editor', () => {
   let box, other, editor, page, ui;
@@ -20,15 +19,9 @@ describe('teams, in the editor', () => {
       { id: 'db-2', content: 'Start the database with `make db`.', evidence: seenOn('ben', 6) },
       { id: 'sed', content: 'Give `sed -i` an empty suffix.' },
     );
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ({ page } = editor);
-    ui = workbench(page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    ({ editor, page, ui } = await openWindow(box));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('previews a merge, and makes it only when that is agreed to', async () => {

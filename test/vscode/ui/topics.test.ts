@@ -1,29 +1,22 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { startEditor } from '../../support/editor';
 import { putAll, threeChanges, threeViews } from '../../support/histories';
 import { eventually, sandbox } from '../../support/project';
 import { says, story, wrongFlag } from '../../support/story';
-import { workbench } from '../../support/workbench';
+import { openWindow, screenshotFailures } from '../../support/workbench';
 
 describe('topics, in the editor', () => {
-  let box, editor, page, ui;
+  let box, editor, ui;
   const topic = (name) => ui.pane('Topics').getByRole('treeitem', { name });
 
   before(async () => {
     box = sandbox();
     box.tips('compact', '--every', '0');
     box.tips('import', ...putAll(box, [story(...wrongFlag()), ...threeViews(), ...threeChanges()]));
-    editor = await startEditor({ home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    ({ page } = editor);
-    ui = workbench(page);
-    await editor.open({ folder: box.root });
-    await ui.showTips();
+    ({ editor, ui } = await openWindow(box));
   });
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await ui.screenshot(`failed ${this.currentTest.title}`);
-  });
+  screenshotFailures(() => ui);
   after(() => editor?.close());
 
   it('writes the notes when the view is opened, and lists each period', async () => {
