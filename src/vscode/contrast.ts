@@ -4,32 +4,34 @@ import { count } from '../core/text/phrases';
 import type { Input } from '../core/transcripts/source';
 import { registerTrustedCommands, runCommand } from './commands';
 import { inputOf } from './inputs';
-import { withProgress } from './learning';
+import {} from './learning';
 import { inform, log, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
 import { askDomain, confirmTips } from './tips/beforeSaving';
 import type { ExtractOptions } from './worker/learningMethods';
+import { withProgress } from './progress';
+import { answerTo, pickMany } from './questions';
 
 export function registerContrast(context: vscode.ExtensionContext, projects: Projects): void {
-  const pickSessions = async (): Promise<vscode.Uri[] | undefined> => {
+  const pickSessions = async (): Promise<vscode.Uri[]> => {
     const { sessions } = await projects.core.call('sessionsOverview', (await projects.choose()).project);
-    if (sessions.length < 2) return vscode.window.showOpenDialog({ openLabel: 'Contrast', canSelectMany: true });
+    if (sessions.length < 2)
+      return answerTo(vscode.window.showOpenDialog({ openLabel: 'Contrast', canSelectMany: true }));
     const items = sessions.map(({ task, path, agent, date }) => ({
       label: withoutIcons(task ?? path),
       detail: `${agent} · ${date.slice(0, 10)}`,
       path,
     }));
-    const picked = await vscode.window.showQuickPick(items, {
+    const picked = await pickMany(items, {
       title: 'Contrast Sessions',
       placeHolder: 'Tick two runs of a similar task',
-      canPickMany: true,
     });
-    return picked?.map(({ path }) => vscode.Uri.file(path));
+    return picked.map(({ path }) => vscode.Uri.file(path));
   };
 
   const runsOf = async (selected: unknown): Promise<[OpenProject, Input[]]> => {
     const uris = Array.isArray(selected) && selected.length > 1 ? (selected as vscode.Uri[]) : await pickSessions();
-    if (!uris) throw new vscode.CancellationError();
+
     return [await projects.choose(uris[0]), uris.map(inputOf)];
   };
 
@@ -47,7 +49,7 @@ export function registerContrast(context: vscode.ExtensionContext, projects: Pro
 
     async previewContrast(_clicked: unknown, selected: unknown) {
       const [open, inputs] = await runsOf(selected);
-      // A model would not say the same twice, so what is previewed is what the rules find.
+
       const options = { domain: await askDomain('Preview Contrast'), byRuleOnly: true };
       const comparisons = await run(open, inputs, { ...options, dryRun: true });
       const rows = comparisons.flatMap(({ comparison, tips }) => tips.map((tip) => ({ tip, note: comparison })));

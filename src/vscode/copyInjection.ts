@@ -3,11 +3,12 @@ import type { Entry } from '../core/recall/block';
 import { count, oneLine } from '../core/text/phrases';
 import { badgeOf } from '../core/tips/effectiveness';
 import { describeFilter, pickBlockFilter, type BlockFilter } from './blockFilter';
-import { registerCommands, settings } from './commands';
+import { registerCommands, setContext, settings } from './commands';
 import { log, mention, reportError, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
 import { selectedText } from './search';
 import type { Core } from './worker/client';
+import { FROM_WALKTHROUGH } from './questions';
 
 type Item = vscode.QuickPickItem & { entry: Entry };
 
@@ -87,6 +88,7 @@ class BlockPicker {
       ],
       value,
       canSelectMany: true,
+      ...FROM_WALKTHROUGH,
       placeholder: 'Describe the task, then press Enter to copy the ticked tips',
     });
     picker.onDidChangeValue((task) => this.queue(() => this.search(task)));
@@ -163,6 +165,7 @@ class BlockPicker {
     if (!text || tokens > this.budget) return;
     await vscode.env.clipboard.writeText(text);
     this.picker.hide();
+    setContext('copied', true);
     mention(`Copied ${count(this.ticked.size, 'tip')} (${count(tokens, 'token')})`);
   }
 }

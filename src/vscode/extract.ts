@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
-import { describeLearnt, describeRead } from '../core/project/describe';
 import type { LearnReport } from '../core/project/learn';
 import { groupBy } from '../core/text/collections';
 import { Problem } from '../core/text/problem';
 import type { Input } from '../core/transcripts/source';
 import { registerTrustedCommands } from './commands';
 import { inputOf, targetsOf } from './inputs';
-import { showReport, withProgress } from './learning';
+import { showReport } from './learning';
 import { withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
-import { askDomain, confirmTips } from './tips/beforeSaving';
+import { askDomain, confirmPreview } from './tips/beforeSaving';
 import type { ExtractOptions } from './worker/learningMethods';
+import { withProgress } from './progress';
+import { pick } from './questions';
 
 export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
   const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<LearnReport> =>
@@ -47,7 +48,7 @@ export function registerExtract(context: vscode.ExtensionContext, projects: Proj
       const uris = await targetsOf(clicked, selected, 'Preview Tips');
       const [open, inputs] = [await projects.choose(uris[0]), uris.map(inputOf)];
       const section = await pickSection(projects, inputs);
-      // A model would not say the same twice, so what is previewed is what the rules find.
+
       const options = { section, domain: await askDomain('Preview Tips'), byRuleOnly: true };
       const preview = await run(open, inputs, { ...options, dryRun: true });
       if (!preview.created.length && !preview.strengthened.length) showReport(open, preview);
@@ -66,14 +67,6 @@ async function pickSection({ core }: Projects, [input, ...others]: Input[]): Pro
     { label: 'The whole file', section: undefined },
     ...headings.map(({ level, text }) => ({ label: withoutIcons(`${'#'.repeat(level)} ${text}`), section: text })),
   ];
-  const picked = await vscode.window.showQuickPick(items, { title: 'Which part?' });
-  if (!picked) throw new vscode.CancellationError();
+  const picked = await pick(items, { title: 'Which part?' });
   return picked.section;
-}
-
-function confirmPreview(report: LearnReport): Promise<boolean> {
-  return confirmTips(`${describeRead(report)} ${describeLearnt(report)}`, [
-    ...report.created.map((tip) => ({ tip, note: tip.status === 'held' ? 'new, held' : 'new' })),
-    ...report.strengthened.map((tip) => ({ tip, note: 'more evidence' })),
-  ]);
 }

@@ -1,6 +1,5 @@
-// How the editor shows learning that a person asked for: progress, then what came of it.
+// How the editor tells what came of learning.
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import {
   describeBlindAgents,
   describeFailure,
@@ -13,29 +12,6 @@ import { count } from '../core/text/phrases';
 import { runCommand } from './commands';
 import { inform, log, warn } from './messages';
 import type { OpenProject } from './projects';
-import type { Progress } from './worker/protocol';
-
-export function withProgress<T>(
-  title: string,
-  work: (options: { token: vscode.CancellationToken; onEvent: (progress: Progress) => void }) => Promise<T>,
-): Thenable<T> {
-  return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    (progress, token) => {
-      let shown = 0;
-      const onEvent = ({ done, total, name }: Progress): void => {
-        const percent = Math.floor((100 * done) / total);
-        if (done && percent === shown) return;
-        progress.report({
-          message: total > 1 ? `${done + 1} of ${total}` : basename(name).replace(/[[\]]/g, ''),
-          increment: percent - shown || undefined,
-        });
-        shown = percent;
-      };
-      return work({ token, onEvent });
-    },
-  );
-}
 
 export function logReport(report: LearnReport): void {
   for (const { name, cause } of report.unreadable) log.warn(`Skipped ${name}: ${cause}.`);

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Project } from '../core/project/project';
 import { uniqueBy } from '../core/text/collections';
@@ -7,6 +7,8 @@ import { setContext } from './commands';
 import { log, logError, reportError } from './messages';
 import { Core } from './worker/client';
 import type { Overview } from './worker/views';
+import { isWithin } from '../core/project/repository';
+import { pick } from './questions';
 
 export interface OpenProject {
   name: string;
@@ -78,7 +80,7 @@ export class Projects implements vscode.Disposable {
   /** The project that holds this file, or the active one. */
   holding(uri = vscode.window.activeTextEditor?.document.uri): OpenProject | undefined {
     const holds = ({ uri: folder }: OpenProject): boolean =>
-      uri?.scheme === 'file' && !/^\.\.|^[A-Za-z]:/.test(relative(folder.fsPath, uri.fsPath));
+      uri?.scheme === 'file' && isWithin(uri.fsPath, folder.fsPath);
     return this.folders.filter(holds).sort((a, b) => b.uri.fsPath.length - a.uri.fsPath.length)[0];
   }
 
@@ -93,6 +95,13 @@ export class Projects implements vscode.Disposable {
     await this.ready;
     const holder = this.holding();
     return holder && !holder.isSample ? holder : pickProject(this.all.filter(({ isSample }) => !isSample));
+  }
+
+  /** Whether this is a tip file of an open project. */
+  holdsTip({ scheme, fsPath }: vscode.Uri): boolean {
+    const isIn = ({ project: { store, local, personal } }: OpenProject): boolean =>
+      [store, local, personal].includes(dirname(fsPath));
+    return scheme === 'file' && /\.ya?ml$/i.test(fsPath) && this.all.some(isIn);
   }
 
   async loaded(): Promise<OpenProject[]> {
@@ -130,11 +139,10 @@ async function pickProject(all: OpenProject[]): Promise<OpenProject> {
   const [first, ...others] = all;
   if (!first) throw new Problem('Open a folder first: tips belong to a project.');
   if (!others.length) return first;
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pick(
     all.map((open) => ({ label: open.name, open })),
     { placeHolder: 'Which project?' },
   );
-  if (!picked) throw new vscode.CancellationError();
   return picked.open;
 }
 

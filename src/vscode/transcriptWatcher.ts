@@ -1,10 +1,14 @@
 import * as vscode from 'vscode';
 import { count } from '../core/text/phrases';
 import { registerTrustedCommands, settings } from './commands';
-import { logReport, showReport, withProgress } from './learning';
+import { logReport, showReport } from './learning';
 import { inform, log, logError, mention } from './messages';
 import type { OpenProject, Projects } from './projects';
-import type { WatchEvent } from './worker/learningMethods';
+import type { ExtractOptions, WatchEvent } from './worker/learningMethods';
+import { describeRead, describeLearnt } from '../core/project/describe';
+import type { LearnReport } from '../core/project/learn';
+import { withProgress } from './progress';
+import { confirmPreview } from './tips/beforeSaving';
 
 /** A value that was set in a terminal stands until one is set here. */
 const SET_IN_TERMINAL_TOO = ['sessionTokens', 'compactEvery'];
@@ -13,10 +17,11 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
   const { core } = projects;
   const watches = new Map<OpenProject, vscode.CancellationTokenSource>();
 
-  const scan = async (open: OpenProject): Promise<void> => {
-    const report = await withProgress('Learning from sessions', (progress) =>
-      core.run('scan', [open.project], progress),
-    );
+  const read = (open: OpenProject, options: ExtractOptions): Thenable<LearnReport> =>
+    withProgress('Learning from sessions', (progress) => core.run('scan', [open.project, options], progress));
+
+  const scan = async (open: OpenProject, options: ExtractOptions = {}): Promise<void> => {
+    const report = await read(open, options);
     await Promise.all([projects.refresh(open), core.call('rescan', open.project)]);
     if (report.sessions || report.unreadable.length) showReport(open, report);
     else inform('No session of this project was found. To learn from a file elsewhere, open it and run Extract Tips.');
@@ -109,6 +114,14 @@ export function registerTranscriptWatcher(context: vscode.ExtensionContext, proj
       if (found) ask(open, found, () => scan(open));
       else await scan(open);
     },
+    async previewScan() {
+      const open = await projects.chooseOwn();
+      const preview = await read(open, { byRuleOnly: true, dryRun: true });
+      if (!preview.created.length && !preview.strengthened.length)
+        inform(`${describeRead(preview)} ${describeLearnt(preview)}`);
+      else if (await confirmPreview(preview)) await scan(open, { byRuleOnly: true });
+    },
+
     async forgetConsent() {
       const { project } = await projects.chooseOwn();
       await core.call('allowAgentFolders', project, false);

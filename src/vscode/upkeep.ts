@@ -2,9 +2,12 @@
 import * as vscode from 'vscode';
 import { count, oneLine } from '../core/text/phrases';
 import { openAt, registerCommands, registerTrustedCommands, runCommand, settings } from './commands';
-import { withProgress } from './learning';
+import {} from './learning';
 import { inform, log, mention, withoutIcons } from './messages';
 import type { OpenProject, Projects } from './projects';
+import { withProgress } from './progress';
+import { pick, pickMany, FROM_WALKTHROUGH, pickFolders } from './questions';
+import { openTip } from './tips/open';
 
 const SHOWN_PER_SECTION = 50;
 
@@ -27,11 +30,10 @@ export function registerUpkeep(context: vscode.ExtensionContext, projects: Proje
       const merge = { label: `$(git-merge) Consolidate ${count(duplicates, 'duplicate')}…`, about: '' };
       const title = `${count(total, 'tip')}, ${withFeedback} with feedback`;
       if (!items.length && !duplicates) return inform(`${title}. Nothing needs attention.`);
-      const { about } =
-        (await vscode.window.showQuickPick([...(duplicates ? [merge] : []), ...items], { title })) ?? {};
+      const { about } = await pick([...(duplicates ? [merge] : []), ...items], { title });
       if (about === '') await runCommand('consolidate');
-      else if (typeof about === 'string') await openAt((await core.call('tipDetails', project, about)).path);
-      else if (about) await openAt(about.path, about.line);
+      else if (typeof about === 'string') await openTip(core, project, about);
+      else await openAt(about.path, about.line);
     },
   });
 
@@ -53,12 +55,11 @@ export function registerUpkeep(context: vscode.ExtensionContext, projects: Proje
         label: withoutIcons(oneLine(cluster.canonical.content)),
         detail: withoutIcons(oneLine(`From: ${cluster.contents.join(' + ')}`)),
       }));
-      const picked = await vscode.window.showQuickPick(items, {
+      const picked = await pickMany(items, {
         title: 'Consolidate Tips',
-        canPickMany: true,
         placeHolder: 'Each ticked group becomes one tip. The originals are archived.',
       });
-      if (!picked?.length) return;
+      if (!picked.length) return;
       const archived = await core.call(
         'applyConsolidation',
         open.project,
@@ -78,12 +79,8 @@ export function registerUpkeep(context: vscode.ExtensionContext, projects: Proje
         { label: 'The starter tips', own: true },
         { label: 'The tips in a folder…', own: false },
       ];
-      const choice = await vscode.window.showQuickPick(items, { title: 'Add Starter Tips' });
-      const folder = choice?.own
-        ? context.asAbsolutePath('media/starter-tips')
-        : choice &&
-          (await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false }))?.[0]?.fsPath;
-      if (!folder) return;
+      const { own } = await pick(items, { title: 'Add Starter Tips', ...FROM_WALKTHROUGH });
+      const [folder = ''] = own ? [context.asAbsolutePath('media/starter-tips')] : await pickFolders();
       const { seeded, faults } = await core.call('seed', open.project, folder);
       for (const { path, line, message } of faults) log.warn(`${path}:${line}: ${message}`);
       await projects.refresh(open);

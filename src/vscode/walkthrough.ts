@@ -8,7 +8,12 @@ export function registerWalkthrough(context: vscode.ExtensionContext): void {
   registerCommands(context, {
     async getStarted() {
       // VS Code reads extensions' walkthroughs only once one is asked for, and answers that request with its own page.
-      if (!asked) await open();
+      if (!asked) {
+        await open();
+        // Its tab, which has no input that the API knows, would keep that page's title.
+        const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+        if (tab && !tab.input && !tab.isDirty) await vscode.window.tabGroups.close(tab);
+      }
       asked = true;
       await open();
     },

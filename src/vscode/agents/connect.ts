@@ -5,6 +5,7 @@ import { offerExperiments } from '../effect/experiment';
 import { inform } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import { showChange } from '../preview';
+import { pick, FROM_WALKTHROUGH } from '../questions';
 
 export function registerConnect(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
@@ -24,11 +25,11 @@ export function registerConnect(context: vscode.ExtensionContext, projects: Proj
         label: title,
         description: connected ? 'connected' : undefined,
       }));
-      const picked = await vscode.window.showQuickPick(items, {
+      const picked = await pick(items, {
         title: 'Connect Agent',
         placeHolder: 'You will see the change to its settings first',
+        ...FROM_WALKTHROUGH,
       });
-      if (!picked) return;
       const {
         title,
         before = '',
@@ -50,8 +51,7 @@ export function registerConnect(context: vscode.ExtensionContext, projects: Proj
       const connected = (await core.call('listAgents', open.project)).filter((agent) => agent.connected);
       if (!connected.length) return inform('No agent is connected to this project.');
       const items = connected.map(({ name, title }) => ({ name, label: title }));
-      const picked = await vscode.window.showQuickPick(items, { title: 'Disconnect Agent' });
-      if (!picked) return;
+      const picked = await pick(items, { title: 'Disconnect Agent' });
       await core.call('disconnect', open.project, picked.name);
       await projects.refresh(open);
       inform(`${picked.label} is disconnected, and its settings are as they were.`);

@@ -3,6 +3,7 @@ import { count } from '../../core/text/phrases';
 import { openAt, registerTrustedCommands, settings } from '../commands';
 import { inform, mention, warn, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
+import { pick, pickMany } from '../questions';
 
 /** The most important ones. A rule file has room for far fewer. */
 const OFFERED = 200;
@@ -15,8 +16,7 @@ export function registerRuleFiles(context: vscode.ExtensionContext, projects: Pr
       label: file,
       detail: `Read by ${readBy}`,
     }));
-    const picked = await vscode.window.showQuickPick(items, { title });
-    if (!picked) throw new vscode.CancellationError();
+    const picked = await pick(items, { title });
     return picked.target;
   };
 
@@ -33,12 +33,11 @@ export function registerRuleFiles(context: vscode.ExtensionContext, projects: Pr
       if (!items.length) return inform('There is no tip to export.');
       const target = await pickTarget('Export Tips to a Rule File');
       const budget = settings(uri).get('ruleFileTokens', 500);
-      const picked = await vscode.window.showQuickPick(items, {
+      const picked = await pickMany(items, {
         title: `Export Tips: at most ${count(budget, 'token')}`,
         placeHolder: 'Agents read these in every session, so few is best',
-        canPickMany: true,
       });
-      if (!picked?.length) return;
+      if (!picked.length) return;
       const ids = picked.map(({ id }) => id);
       const { path, tips, left, tokens, warning } = await core.call('exportRules', project, target, { ids, budget });
       await openAt(path);

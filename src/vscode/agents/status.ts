@@ -7,6 +7,8 @@ import { listOf, oneLine } from '../../core/text/phrases';
 import { openAt, registerCommands, runCommand, setContext } from '../commands';
 import { logError, warn, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
+import { pick, FROM_WALKTHROUGH } from '../questions';
+import { openTip } from '../tips/open';
 
 type Item = vscode.QuickPickItem & { run?: () => unknown };
 
@@ -73,7 +75,7 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
       run: () => runCommand('connect'),
     });
     const labelOf = (id: string): string => open.overview?.rows.find((row) => row.id === id)?.label ?? id;
-    const openTip = async (id: string): Promise<void> => openAt((await core.call('tipDetails', open.project, id)).path);
+
     return [
       ...problems.map(problemItem),
       ...agents.flatMap((agent): Item[] => [
@@ -87,7 +89,7 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
         ...agent.deliveries.map((delivery) => ({
           label: `$(${PROOF_ICONS[delivery.proof]}) ${describeDelivery(delivery, now)}`,
           detail: withoutIcons(oneLine(delivery.tips.map(({ id }) => labelOf(id)).join(' · '), 200)),
-          run: () => delivery.tips[0] && openTip(delivery.tips[0].id),
+          run: () => delivery.tips[0] && openTip(core, open.project, delivery.tips[0].id),
         })),
       ]),
       { label: '', kind: vscode.QuickPickItemKind.Separator },
@@ -103,7 +105,7 @@ export function registerAgentStatus(context: vscode.ExtensionContext, projects: 
       const open = await projects.chooseOwn();
       const checkup = await core.call('checkUp', open.project);
       const title = checkup.agents.length ? 'Agent Status' : 'No agent is connected to this project';
-      await (await vscode.window.showQuickPick(itemsFor(open, checkup), { title }))?.run?.();
+      await (await pick(itemsFor(open, checkup), { title, ...FROM_WALKTHROUGH })).run?.();
     },
   });
 }

@@ -4,41 +4,29 @@ import type { Target } from '../../core/project/insights/page';
 import { openAt, registerCommands, runCommand } from '../commands';
 import { inform } from '../messages';
 import type { OpenProject, Projects } from '../projects';
+import { Page } from '../page';
+import { whileBusy } from '../progress';
+import { openTip } from '../tips/open';
 
 export function registerInsights(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
-  let panel: vscode.WebviewPanel | undefined;
+  const page = new Page('insights', 'followInsight');
   let shown: { open: OpenProject; targets: Target[] } | undefined;
-  const working = <T>(work: Promise<T>): Thenable<T> =>
-    vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: 'Working out the insights' },
-      () => work,
-    );
+  const working = <T>(work: Promise<T>): Thenable<T> => whileBusy('Working out the insights', work);
 
   registerCommands(context, {
     async insights() {
       const open = await projects.choose();
       const { html, targets } = await working(core.call('insights', open.project));
       shown = { open, targets };
-      if (!panel) {
-        const options = { enableFindWidget: true, enableCommandUris: ['trajectoryTips.followInsight'] };
-        panel = vscode.window.createWebviewPanel(
-          'trajectoryTips.insights',
-          'Insights',
-          vscode.ViewColumn.Active,
-          options,
-        );
-        panel.onDidDispose(() => (panel = undefined));
-      }
-      panel.webview.html = html;
-      panel.reveal();
+      page.show('Insights', html, { preserveFocus: false });
     },
 
     // The page's links hold only a number, so they can open nothing but what the page was made from.
     async followInsight(index: unknown) {
       const target = shown?.targets[Number(index)];
       if (!shown || !target) return;
-      if ('tip' in target) await openAt((await core.call('tipDetails', shown.open.project, target.tip)).path);
+      if ('tip' in target) await openTip(core, shown.open.project, target.tip);
       else if ('session' in target) await runCommand('analyze', vscode.Uri.file(target.session));
       else await openAt(target.path, target.line);
     },

@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../../core/text/phrases';
-import { openAt, registerTrustedCommands } from '../commands';
-import { withProgress } from '../learning';
+import { registerTrustedCommands } from '../commands';
+import {} from '../learning';
 import { inform, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
 import type { TipNode } from '../tips/tree';
+import { withProgress } from '../progress';
+import { pick } from '../questions';
+import { openTip } from '../tips/open';
 
 const ICONS = { fail: 'error', unknown: 'question', pass: 'pass' };
 
@@ -31,8 +34,8 @@ export function registerValidate(context: vscode.ExtensionContext, projects: Pro
           })),
         ]);
       if (!items.length) return inform(summary);
-      const picked = await vscode.window.showQuickPick(items, { title: summary });
-      if (picked) await openAt((await core.call('tipDetails', project, picked.id)).path);
+      const picked = await pick(items, { title: summary });
+      await openTip(core, project, picked.id);
     },
   });
 }

@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 import { count, oneLine } from '../../core/text/phrases';
-import { openAt, registerCommands } from '../commands';
+import { registerCommands } from '../commands';
 import { inform, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
+import { markOn } from '../diagnostics';
+import { pick, ask } from '../questions';
+import { openTip } from '../tips/open';
 
 export function registerCheck(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
@@ -15,7 +18,7 @@ export function registerCheck(context: vscode.ExtensionContext, projects: Projec
     vscode.workspace.onDidCloseTextDocument(({ uri }) => marks.delete(uri)),
   );
 
-  /** Gives the findings, having listed them. */
+  /** Lists the findings, having given them to `mark`. */
   const check = async (
     text: string,
     mark?: (found: { line: number; warns: boolean; message: string }[]) => void,
@@ -40,16 +43,16 @@ export function registerCheck(context: vscode.ExtensionContext, projects: Projec
       detail: withoutIcons(message),
     }));
     const warned = steps.filter(({ warnings }) => warnings.length).length;
-    const picked = await vscode.window.showQuickPick(items, {
+    const picked = await pick(items, {
       title: `${count(steps.length, 'step')} checked, ${warned || 'none'} with a warning`,
     });
-    if (picked) await openAt((await core.call('tipDetails', project, picked.id)).path);
+    await openTip(core, project, picked.id);
   };
 
   registerCommands(context, {
     async checkCommand() {
-      const text = await vscode.window.showInputBox({ title: 'Check a Command', prompt: 'It is not run' });
-      if (text?.trim()) await check(text);
+      const text = await ask('Check a Command', 'It is not run');
+      if (text) await check(text);
     },
 
     async checkDocument() {
@@ -60,13 +63,7 @@ export function registerCheck(context: vscode.ExtensionContext, projects: Projec
       await check('\n'.repeat(first) + document.getText(selection.isEmpty ? undefined : selection), (found) =>
         marks.set(
           document.uri,
-          found.map(({ line, warns, message }) => {
-            const severity = warns ? vscode.DiagnosticSeverity.Warning : vscode.DiagnosticSeverity.Information;
-            return Object.assign(
-              new vscode.Diagnostic(new vscode.Range(line - 1, 0, line - 1, 1000), message, severity),
-              { source: 'Trajectory Tips' },
-            );
-          }),
+          found.map(({ line, warns, message }) => markOn(line, message, warns ? 'Warning' : 'Information')),
         ),
       );
     },

@@ -7,6 +7,7 @@ import { inform, logError, withoutIcons } from '../messages';
 import type { Projects } from '../projects';
 import { describeRow, iconOf } from '../tips/look';
 import type { TipNode } from '../tips/tree';
+import { pick } from '../questions';
 
 const IN_TOOLTIP = 5;
 
@@ -46,8 +47,8 @@ export function registerFileTips(context: vscode.ExtensionContext, projects: Pro
         iconPath: iconOf(node.row),
       }));
       if (!items.length) return inform('No tip is about the open file.');
-      const picked = await vscode.window.showQuickPick(items, { title: 'Tips for This File' });
-      if (picked) await runCommand('openTip', picked.node);
+      const picked = await pick(items, { title: 'Tips for This File' });
+      await runCommand('openTip', picked.node);
     },
   });
 }

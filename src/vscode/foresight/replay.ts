@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { registerTrustedCommands, runCommand } from '../commands';
-import { withProgress } from '../learning';
+import {} from '../learning';
 import { inform } from '../messages';
 import { showMarkdown } from '../preview';
 import type { Projects } from '../projects';
+import { withProgress } from '../progress';
+import { askNumber } from '../questions';
 
 export function registerReplay(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
@@ -22,14 +24,12 @@ export function registerReplay(context: vscode.ExtensionContext, projects: Proje
         return inform('Two of the five predictors need a model, and none is set up.', {
           'Set Up Model': () => runCommand('setUpModel'),
         });
-      const calls = await vscode.window.showInputBox({
-        title: 'Train Predictors with the Model',
-        prompt: 'How many calls may it make? Tips, and commands and errors of past sessions, are sent.',
-        value: '20',
-        validateInput: (text) => (/^\d{1,4}$/.test(text) ? undefined : 'Give a whole number'),
-      });
-      if (!calls) return;
-      inform(await withProgress('Training', (progress) => core.run('train', [project, Number(calls)], progress)), {
+      const calls = await askNumber(
+        'Train Predictors with the Model',
+        'How many calls may it make? Tips, and commands and errors of past sessions, are sent.',
+        20,
+      );
+      inform(await withProgress('Training', (progress) => core.run('train', [project, calls], progress)), {
         'Replay History': () => runCommand('replay'),
       });
     },

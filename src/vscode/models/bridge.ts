@@ -4,6 +4,7 @@ import { asObject, parseJson } from '../../core/text/json';
 import { logError } from '../messages';
 import type { Core } from '../worker/client';
 import type { HostAnswer, HostRequest } from '../worker/editorAccess';
+import { settings } from '../commands';
 
 const KEYS = 'modelKeys';
 
@@ -75,8 +76,18 @@ export function bridgeModels(context: vscode.ExtensionContext, core: Core): void
     void storedKeys(context)
       .then((keys) => core.call('setKeys', keys))
       .catch(logError);
+  const followSetting = (): void => {
+    // A workspace can turn models off. It can't turn them on against the user.
+    const { globalValue, workspaceValue } = settings().inspect<boolean>('useModels') ?? {};
+    core.call('allowModels', globalValue !== false && workspaceValue !== false).catch(logError);
+  };
+
+  followSetting();
   core.run('serveHost', [], { onEvent }).catch(logError);
   // Opening the keychain can prompt, so it waits until there is a key in it.
   if (context.globalState.get('hasKeys')) sendKeys();
-  context.subscriptions.push(context.secrets.onDidChange(sendKeys));
+  context.subscriptions.push(
+    context.secrets.onDidChange(sendKeys),
+    vscode.workspace.onDidChangeConfiguration(followSetting),
+  );
 }

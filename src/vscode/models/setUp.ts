@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import { HOSTED, type Hosted, type ModelChoice, type Provider } from '../../core/models/providers';
 import { registerTrustedCommands, runCommand } from '../commands';
-import { withProgress } from '../learning';
+import {} from '../learning';
 import { inform } from '../messages';
 import type { Projects } from '../projects';
 import { bridgeModels, editorModels, modelIdOf, storeKey } from './bridge';
+import { withProgress } from '../progress';
+import { pick, ask, askNumber, pickFolders } from '../questions';
 
 const CHOICES: { provider: Provider; label: string; detail: string }[] = [
   {
@@ -28,17 +30,7 @@ const CHOICES: { provider: Provider; label: string; detail: string }[] = [
   { provider: 'none', label: 'None', detail: 'Learn by rule only. Copy Extraction Prompt still works with any chat.' },
 ];
 
-/** Throws a CancellationError on Escape. */
-async function answerTo<T>(question: Thenable<T | undefined>): Promise<T> {
-  const answer = await question;
-  if (answer === undefined) throw new vscode.CancellationError();
-  return answer;
-}
-
-const ask = async (prompt: string, options: vscode.InputBoxOptions = {}): Promise<string> =>
-  (
-    await answerTo(vscode.window.showInputBox({ title: 'Set Up Model', prompt, ignoreFocusOut: true, ...options }))
-  ).trim();
+const TITLE = 'Set Up Model';
 
 export function registerModelSetUp(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
@@ -54,7 +46,7 @@ export function registerModelSetUp(context: vscode.ExtensionContext, projects: P
       const placeHolder = items.length ? '' : 'This editor has no language model';
       return {
         provider,
-        model: (await answerTo(vscode.window.showQuickPick(items, { title: 'Set Up Model', placeHolder }))).id,
+        model: (await pick(items, { title: TITLE, placeHolder })).id,
       };
     }
     if (provider !== 'compatible' && !(provider in HOSTED)) return { provider };
@@ -62,14 +54,15 @@ export function registerModelSetUp(context: vscode.ExtensionContext, projects: P
       /^https?:\/\/./.test(text) ? undefined : 'It must start with http:// or https://';
     const url =
       provider === 'compatible'
-        ? await ask("The server's address", { value: 'http://localhost:11434/v1', validateInput })
+        ? await ask(TITLE, "The server's address", { value: 'http://localhost:11434/v1', validateInput })
         : undefined;
     const key = await ask(
+      TITLE,
       url ? 'Its key, if it needs one' : 'The key. Leave it empty to use the one in the environment.',
       { password: true },
     );
-    const model = await ask('The model', { placeHolder: url ? '' : HOSTED[provider as Hosted].model });
-    await storeKey(context, core, url ?? provider, key);
+    const model = await ask(TITLE, 'The model', { placeHolder: url ? '' : HOSTED[provider as Hosted].model });
+    await storeKey(context, core, url ?? provider, key.trim());
     return { provider, url, model: model || undefined };
   };
 
@@ -77,9 +70,7 @@ export function registerModelSetUp(context: vscode.ExtensionContext, projects: P
     async setUpModel() {
       const { project } = await projects.choose();
       const status = await core.call('modelStatus', project);
-      const { provider } = await answerTo(
-        vscode.window.showQuickPick(CHOICES, { title: 'Set Up Model', placeHolder: `Now: ${status.model}` }),
-      );
+      const { provider } = await pick(CHOICES, { title: TITLE, placeHolder: `Now: ${status.model}` });
       await core.call('chooseModel', project, await detailsFor(provider));
       if (provider === 'none') return inform('No model will be used.');
       inform('The model is set up. It is sent redacted excerpts, and only by commands that you run.', {
@@ -91,13 +82,12 @@ export function registerModelSetUp(context: vscode.ExtensionContext, projects: P
       const { project } = await projects.choose();
       const { background, hasModel } = await core.call('modelStatus', project);
       if (!hasModel) return inform('No model is set up.', { 'Set Up Model': () => runCommand('setUpModel') });
-      const validateInput = (text: string): string | undefined =>
-        /^\d+$/.test(text.trim()) ? undefined : 'A whole number';
-      const tokens = await ask(
+      const tokens = await askNumber(
+        'Use Model in the Background',
         `How many tokens a day may background learning send? 0 turns it off. Now: ${background}.`,
-        { title: 'Use Model in the Background', value: '100000', validateInput },
+        100_000,
       );
-      await core.call('changeUserSettings', project, { backgroundTokens: Number(tokens) || undefined });
+      await core.call('changeUserSettings', project, { backgroundTokens: tokens || undefined });
       await Promise.all(projects.folders.map((open) => core.call('rescan', open.project)));
     },
 
@@ -120,10 +110,8 @@ export function registerModelSetUp(context: vscode.ExtensionContext, projects: P
         },
         { label: 'Use a folder that already holds it', download: false },
       ];
-      const { download } = await answerTo(vscode.window.showQuickPick(items, { title: 'Search by Meaning' }));
-      const from = download
-        ? undefined
-        : (await answerTo(vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })))[0]?.fsPath;
+      const { download } = await pick(items, { title: 'Search by Meaning' });
+      const [from] = download ? [] : await pickFolders();
       await withProgress('Getting the embedding model', (progress) =>
         core.run('installLocalModel', [project, from], progress),
       );

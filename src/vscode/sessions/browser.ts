@@ -8,9 +8,10 @@ import { openAt, registerCommands, runCommand } from '../commands';
 import { logError, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import type { SessionsOverview } from '../worker/views';
+import { ProjectTree, type ProjectNode } from '../projectTree';
+import { pick } from '../questions';
 
 type Node = { open: OpenProject } & (
-  | { kind: 'project' }
   | { kind: 'older'; count: number }
   | { kind: 'failures'; failures: RecurringFailure[] }
   | { kind: 'failure'; failure: RecurringFailure }
@@ -41,54 +42,32 @@ function summarise({ date, agent, outcome, tally, tips }: SessionSummary): strin
 
 const titleOf = ({ task, path }: SessionSummary): string => oneLine(task ?? path.replace(/^.*[\\/]/, ''), 60);
 
-class SessionTree implements vscode.TreeDataProvider<Node> {
-  private readonly changed = new vscode.EventEmitter<void>();
-  readonly onDidChangeTreeData = this.changed.event;
-  private loaded = new Map<OpenProject, SessionsOverview>();
-  private version = '';
+const sessionNodes = (open: OpenProject, sessions: SessionSummary[]): Node[] =>
+  sessions.map((session) => ({ kind: 'session', open, session }));
 
-  constructor(private readonly projects: Projects) {}
-
-  async load(): Promise<void> {
-    const { all, core } = this.projects;
-    const overviews = await Promise.all(all.map((open) => core.call('sessionsOverview', open.project, SHOWN_SESSIONS)));
-    const version = JSON.stringify(overviews);
-    if (version === this.version) return;
-    this.version = version;
-    this.loaded = new Map(overviews.map((overview, i) => [all[i] as OpenProject, overview]));
-    this.changed.fire();
+class SessionTree extends ProjectTree<SessionsOverview, Node> {
+  protected fetch({ project }: OpenProject): Promise<SessionsOverview> {
+    return this.projects.core.call('sessionsOverview', project, SHOWN_SESSIONS);
   }
 
-  getChildren(node?: Node): Node[] {
-    const opens = [...this.loaded.keys()];
-    const open = node?.open ?? (opens.length === 1 ? opens[0] : undefined);
-    if (!open)
-      return opens
-        .filter((each) => this.loaded.get(each)?.sessions.length)
-        .map((each) => ({ kind: 'project', open: each }));
-    const sessionNodes = (sessions: SessionSummary[]): Node[] =>
-      sessions.map((session) => ({ kind: 'session', open, session }));
-    if (node?.kind === 'session') return sessionNodes(node.session.subagents);
-    if (node?.kind === 'failures') return node.failures.map((failure) => ({ kind: 'failure', open, failure }));
-    const { sessions = [], failures = [], older = 0 } = this.loaded.get(open) ?? {};
+  protected rootsOf(open: OpenProject, { sessions, failures, older }: SessionsOverview): Node[] {
     const repeated = failures.filter((failure) => failure.count > 1).slice(0, SHOWN_FAILURES);
     return [
       ...(repeated.length ? [{ kind: 'failures' as const, open, failures: repeated }] : []),
-      ...sessionNodes(sessions),
+      ...sessionNodes(open, sessions),
       ...(older ? [{ kind: 'older' as const, open, count: older }] : []),
     ];
   }
 
-  getTreeItem(node: Node): vscode.TreeItem {
+  protected childrenOf({ open, ...node }: Node): Node[] {
+    if (node.kind === 'session') return sessionNodes(open, node.session.subagents);
+    return node.kind === 'failures' ? node.failures.map((failure) => ({ kind: 'failure', open, failure })) : [];
+  }
+
+  protected itemOf(node: Node): vscode.TreeItem {
     const { Expanded, Collapsed, None } = vscode.TreeItemCollapsibleState;
     const { store } = node.open.project;
-    if (node.kind === 'project')
-      return {
-        id: store,
-        label: node.open.name,
-        collapsibleState: Expanded,
-        iconPath: new vscode.ThemeIcon('root-folder'),
-      };
+    const command = { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] };
     if (node.kind === 'failures')
       return {
         id: `${store} failures`,
@@ -97,7 +76,6 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
         iconPath: new vscode.ThemeIcon('flame'),
       };
     if (node.kind === 'older') {
-      const command = { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] };
       return {
         label: `Search ${count(node.count, 'older session')}…`,
         iconPath: new vscode.ThemeIcon('search'),
@@ -112,7 +90,7 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
         tooltip: `${failure.command}\n${failure.error}\n${times}`,
         contextValue: 'failure',
         accessibilityInformation: { label: `${describeFailure(failure)}, ${times}` },
-        command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
+        command,
       };
     }
     const { session } = node;
@@ -124,11 +102,11 @@ class SessionTree implements vscode.TreeDataProvider<Node> {
       collapsibleState: session.subagents.length ? Collapsed : None,
       contextValue: 'session',
       accessibilityInformation: { label: `${titleOf(session)}, ${summarise(session)}` },
-      command: { command: 'trajectoryTips.openSession', title: 'Open Session', arguments: [node] },
+      command,
     };
   }
 
-  resolveTreeItem(item: vscode.TreeItem, node: Node): vscode.TreeItem {
+  resolveTreeItem(item: vscode.TreeItem, node: Node | ProjectNode): vscode.TreeItem {
     if (node.kind !== 'session') return item;
     const { task = '', tally, path } = node.session;
     const paragraphs = [
@@ -161,12 +139,11 @@ export function registerSessionBrowser(context: vscode.ExtensionContext, project
       label: withoutIcons(titleOf(session)),
       detail: summarise(session),
     }));
-    const picked = await vscode.window.showQuickPick(items, {
+    const picked = await pick(items, {
       title: 'Sessions',
       placeHolder: items.length ? '' : 'No session has been read yet',
       matchOnDetail: true,
     });
-    if (!picked) throw new vscode.CancellationError();
     return picked.session.path;
   };
 

@@ -32,7 +32,7 @@ pre { margin: 0.3em 0; padding: 0.5em; max-height: 12em; overflow: auto; backgro
 const link = (index: number): string => `<a href="#step-${index}">step ${index}</a>`;
 
 /** `path` is the transcript's file, where there is one. */
-export function timelinePage(analysis: Analysis, path: string | undefined, nonce: string): string {
+export function timelinePage(analysis: Analysis, path: string | undefined): string {
   const { task, agent, date, outcome, failure_chains, efficiency_issues, thought_classification } = analysis;
   const list = (title: string, items: string[]): string =>
     items.length ? `<h2>${title}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : '';
@@ -47,7 +47,7 @@ ${list(
   ),
 )}
 <h2>Timeline</h2>${timeline(analysis, path !== undefined)}`;
-  return inertPage('Session', STYLE, body, nonce);
+  return inertPage('Session', STYLE, body);
 }
 
 function chainItem({

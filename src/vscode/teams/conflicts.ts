@@ -7,18 +7,20 @@ import { inform, mention, withoutIcons } from '../messages';
 import { showChange } from '../preview';
 import type { OpenProject, Projects } from '../projects';
 import { chooseScope } from './reach';
+import { pick } from '../questions';
 
 /** Short lines fit half of a narrow editor. */
 const folded = (text: string): string => text.replace(/(?=.{45})(.{1,44}) +/g, '$1\n');
 
-async function pickConflict(conflicts: Conflict[]): Promise<Conflict | undefined> {
-  if (conflicts.length === 1) return conflicts[0];
+async function pickConflict(conflicts: Conflict[]): Promise<Conflict> {
+  const [first, ...others] = conflicts;
+  if (first && !others.length) return first;
   const items = conflicts.map((conflict) => ({
     conflict,
     label: withoutIcons(oneLine(conflict.sides[0].content, 160)),
     detail: withoutIcons(`Against: ${oneLine(conflict.sides[1].content, 160)}`),
   }));
-  return (await vscode.window.showQuickPick(items, { title: 'Resolve Contradictions', matchOnDetail: true }))?.conflict;
+  return (await pick(items, { title: 'Resolve Contradictions', matchOnDetail: true })).conflict;
 }
 
 export function registerConflicts(context: vscode.ExtensionContext, projects: Projects): void {
@@ -53,8 +55,7 @@ export function registerConflicts(context: vscode.ExtensionContext, projects: Pr
   const resolve = async (open: OpenProject): Promise<void> => {
     const conflicts = await core.call('listConflicts', open.project);
     if (!conflicts.length) return inform('No tip is waiting for a choice.');
-    const conflict = await pickConflict(conflicts);
-    if (conflict) await show(open, conflict);
+    await show(open, await pickConflict(conflicts));
   };
 
   registerTrustedCommands(context, {

@@ -3,10 +3,12 @@ import type { GraphAddress } from '../../core/project/graph/address';
 import type { Direction, SyncReport } from '../../core/project/graph/sync';
 import { count } from '../../core/text/phrases';
 import { registerTrustedCommands, runCommand } from '../commands';
-import { withProgress } from '../learning';
+import {} from '../learning';
 import { inform } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import { agreesTo, announce } from './merge';
+import { withProgress } from '../progress';
+import { ask, pick } from '../questions';
 
 /** A password is only ever sent to the server, and for the user, that it was typed for. */
 const secretName = ({ url, user }: GraphAddress): string => `neo4j ${user} ${url}`;
@@ -24,12 +26,7 @@ const WAYS: (vscode.QuickPickItem & { direction: Direction; includeLocal?: boole
   { label: 'Preview', description: 'see what a sync would change', direction: 'sync', preview: true },
 ];
 
-async function ask(prompt: string, options: vscode.InputBoxOptions): Promise<string> {
-  const title = 'Connect to Knowledge Graph';
-  const answer = await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true, ...options });
-  if (answer === undefined) throw new vscode.CancellationError();
-  return options.password ? answer : answer.trim();
-}
+const TITLE = 'Connect to Knowledge Graph';
 
 export function registerGraph(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
@@ -37,14 +34,17 @@ export function registerGraph(context: vscode.ExtensionContext, projects: Projec
   const connect = async ({ project }: OpenProject): Promise<GraphAddress> => {
     // A saved address that can't be used is no reason to refuse a new one.
     const before = await core.call('graphAddress', project).catch(() => undefined);
-    const url = await ask('The Neo4j server', {
+    const url = await ask(TITLE, 'The Neo4j server', {
       value: before?.url ?? 'bolt://localhost:7687',
       validateInput: (text) => core.call('urlFault', text.trim()),
     });
-    const user = await ask('The user', { value: before?.user ?? 'neo4j' });
-    const password = await ask("The password, which is kept in the editor's secret storage", { password: true });
-    const database = await ask("The database. Leave it empty for this user's default", { value: before?.database });
+    const user = await ask(TITLE, 'The user', { value: before?.user ?? 'neo4j' });
+    const password = await ask(TITLE, "The password, which is kept in the editor's secret storage", { password: true });
+    const database = await ask(TITLE, "The database. Leave it empty for this user's default", {
+      value: before?.database,
+    });
     const name = await ask(
+      TITLE,
       "The project's name in the graph. Leave it empty to use its first commit, as teammates will",
       {
         value: before?.name,
@@ -77,8 +77,7 @@ export function registerGraph(context: vscode.ExtensionContext, projects: Projec
     async syncGraph() {
       const open = await projects.choose();
       const address = (await core.call('graphAddress', open.project)) ?? (await connect(open));
-      const way = await vscode.window.showQuickPick(WAYS, { title: `Knowledge Graph: ${address.url}` });
-      if (!way) return;
+      const way = await pick(WAYS, { title: `Knowledge Graph: ${address.url}` });
       const options = { includeLocal: way.includeLocal, password: await context.secrets.get(secretName(address)) };
       const sync = (dryRun: boolean): Thenable<SyncReport> =>
         withProgress('Syncing with the graph', (progress) =>

@@ -4,6 +4,8 @@ import { capitalise, count, oneLine } from '../../core/text/phrases';
 import { registerTrustedCommands, runCommand } from '../commands';
 import { inform, log, logError, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
+import { whileBusy } from '../progress';
+import { pickFolders } from '../questions';
 
 /** A quick pick with thousands of rows is slow to draw. What needs a person comes first. */
 const SHOWN = 500;
@@ -61,9 +63,7 @@ export function registerMerge(context: vscode.ExtensionContext, projects: Projec
 
   const merge = async (open: OpenProject, sources: string[]): Promise<void> => {
     const run = (options: { dryRun?: boolean; previewed?: string }): Thenable<MergeReport> =>
-      vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Merging tips' }, () =>
-        core.call('mergeStores', open.project, sources, options),
-      );
+      whileBusy('Merging tips', core.call('mergeStores', open.project, sources, options));
     const preview = await run({ dryRun: true });
     if (!preview.changes.length) return announce(open, `${capitalise(preview.summary)}.`, preview);
     if (!(await agreesTo(preview, 'Merge Tips', 'Merge'))) return;
@@ -81,18 +81,14 @@ export function registerMerge(context: vscode.ExtensionContext, projects: Projec
   registerTrustedCommands(context, {
     async mergeStore() {
       const open = await projects.choose();
-      const picked = await vscode.window.showOpenDialog({
-        title: 'A checkout, or a folder of tips',
-        openLabel: 'Preview Merge',
-        canSelectFolders: true,
-        canSelectFiles: false,
-        canSelectMany: true,
-      });
-      if (picked?.length)
-        await merge(
-          open,
-          picked.map(({ fsPath }) => fsPath),
-        );
+      await merge(
+        open,
+        await pickFolders({
+          title: 'A checkout, or a folder of tips',
+          openLabel: 'Preview Merge',
+          canSelectMany: true,
+        }),
+      );
     },
     repairStore: async () => merge(await projects.choose(), []),
 

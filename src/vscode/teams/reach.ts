@@ -5,6 +5,7 @@ import { registerTrustedCommands } from '../commands';
 import { mention } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import { tipCommand } from '../tips/actions';
+import { pickMany } from '../questions';
 
 export async function chooseScope({ core }: Projects, { project }: OpenProject, id: string): Promise<void> {
   const scope = scopeOf((await core.call('tipDetails', project, id)).tip);
@@ -12,12 +13,10 @@ export async function chooseScope({ core }: Projects, { project }: OpenProject, 
     { axis, label: axis, kind: vscode.QuickPickItemKind.Separator },
     ...Object.keys(SPELLINGS[axis]).map((label) => ({ axis, label, picked: scope?.[axis]?.includes(label) })),
   ]);
-  const picked = await vscode.window.showQuickPick(items, {
+  const picked = await pickMany(items, {
     title: 'Limit to Platforms or Agents',
     placeHolder: 'With nothing ticked, it applies everywhere',
-    canPickMany: true,
   });
-  if (!picked) throw new vscode.CancellationError();
   const ticked = AXES.map(
     (axis) => [axis, picked.filter((item) => item.axis === axis).map(({ label }) => label)] as const,
   );

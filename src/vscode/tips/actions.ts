@@ -9,6 +9,8 @@ import type { OpenProject, Projects } from '../projects';
 import type { TipRow } from '../worker/views';
 import { pickTip } from './picker';
 import type { TipNode } from './tree';
+import { pick } from '../questions';
+import { openTip } from './open';
 
 type Action = (open: OpenProject, id: string) => Promise<unknown>;
 
@@ -39,9 +41,7 @@ export function registerTipActions(context: vscode.ExtensionContext, projects: P
   };
 
   registerCommands(context, {
-    openTip: onTip('Open Tip File', async ({ project }, id) =>
-      openAt((await core.call('tipDetails', project, id)).path),
-    ),
+    openTip: onTip('Open Tip File', ({ project }, id) => openTip(core, project, id)),
     showEvidence: onTip(
       'Go to Evidence',
       (open, id) => showEvidence(projects, open, id),
@@ -93,11 +93,11 @@ export function registerTipActions(context: vscode.ExtensionContext, projects: P
       const archive = (await core.call('readArchive', open.project)).filter(({ tip }) => tip.status !== 'superseded');
       if (!archive.length) return inform('No tip has been dismissed in this project.');
       const items = archive.map(({ tip }) => ({ label: withoutIcons(oneLine(tip.content, 160)), description: tip.id }));
-      const picked = await vscode.window.showQuickPick(items, {
+      const picked = await pick(items, {
         title: 'Restore Dismissed Tip',
         matchOnDescription: true,
       });
-      if (picked) await restore(open, picked.description);
+      await restore(open, picked.description);
     },
   });
 }
@@ -125,12 +125,10 @@ async function showEvidence({ core }: Projects, { project }: OpenProject, id: st
     label: withoutIcons(evidence.excerpt),
     detail: withoutIcons(`${evidence.date.slice(0, 10)} · step ${evidence.step} of ${evidence.session}`),
   }));
-  if (!items.length) return inform('This tip was not learnt from a transcript, so it has no evidence.');
-  const picked =
-    items.length === 1
-      ? items[0]
-      : await vscode.window.showQuickPick(items, { title: 'Go to Evidence', matchOnDetail: true });
-  if (!picked) return;
+  const [latest, ...earlier] = items;
+  if (!latest) return inform('This tip was not learnt from a transcript, so it has no evidence.');
+  const picked = !earlier.length ? latest : await pick(items, { title: 'Go to Evidence', matchOnDetail: true });
+
   const { path, line } = await core.call('locateEvidence', project, picked.evidence);
   await openAt(path, line);
 }

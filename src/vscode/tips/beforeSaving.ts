@@ -3,15 +3,13 @@ import * as vscode from 'vscode';
 import { count } from '../../core/text/phrases';
 import type { Tip } from '../../core/tips/tip';
 import { withoutIcons } from '../messages';
+import { describeRead, describeLearnt } from '../../core/project/describe';
+import type { LearnReport } from '../../core/project/learn';
+import { ask } from '../questions';
 
 /** Undefined for the default. */
 export async function askDomain(title: string): Promise<string | undefined> {
-  const domain = await vscode.window.showInputBox({
-    title,
-    prompt: 'A domain for the new tips. Leave it empty to name it after the program.',
-  });
-  if (domain === undefined) throw new vscode.CancellationError();
-  return domain.trim() || undefined;
+  return (await ask(title, 'A domain for the new tips. Leave it empty to name it after the program.')) || undefined;
 }
 
 export async function confirmTips(title: string, rows: { tip: Tip; note: string }[]): Promise<boolean> {
@@ -25,4 +23,11 @@ export async function confirmTips(title: string, rows: { tip: Tip; note: string 
     placeHolder: 'Nothing has been saved yet',
   });
   return picked === save;
+}
+
+export function confirmPreview(report: LearnReport): Promise<boolean> {
+  return confirmTips(`${describeRead(report)} ${describeLearnt(report)}`, [
+    ...report.created.map((tip) => ({ tip, note: tip.status === 'held' ? 'new, held' : 'new' })),
+    ...report.strengthened.map((tip) => ({ tip, note: 'more evidence' })),
+  ]);
 }

@@ -3,6 +3,7 @@ import { capitalise, count } from '../../core/text/phrases';
 import { registerCommands, setContext } from '../commands';
 import type { Projects } from '../projects';
 import { GROUPINGS, TipTree } from './tree';
+import { pick } from '../questions';
 
 export function registerTipBrowser(context: vscode.ExtensionContext, projects: Projects): void {
   const tree = new TipTree(projects);
@@ -30,7 +31,7 @@ export function registerTipBrowser(context: vscode.ExtensionContext, projects: P
       const text = await vscode.window.showInputBox({
         title: 'Filter Tips',
         value: before,
-        prompt: 'Words, a command, an error, a domain or a tag',
+        prompt: 'Words, a command, an error, a domain, a tag, or since:2027-01-31',
         validateInput,
       });
       setFilter(text ?? before);
@@ -42,7 +43,7 @@ export function registerTipBrowser(context: vscode.ExtensionContext, projects: P
         label: capitalise(name),
         description: name === tree.grouping ? 'current' : '',
       }));
-      tree.grouping = (await vscode.window.showQuickPick(items, { title: 'Group Tips By' }))?.name ?? tree.grouping;
+      tree.grouping = (await pick(items, { title: 'Group Tips By' })).name;
       await context.globalState.update('grouping', tree.grouping);
       show();
     },

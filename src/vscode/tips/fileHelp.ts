@@ -10,12 +10,10 @@ const YAML_FILES = { language: 'yaml', scheme: 'file' };
 
 export function registerTipFileHelp(context: vscode.ExtensionContext, projects: Projects): void {
   let schema: Promise<Schema> | undefined;
-  const schemaFor = ({ uri: { fsPath } }: vscode.TextDocument): Promise<Schema> | undefined => {
-    const isTip = fsPath.includes(`${sep}.tips${sep}`)
+  const schemaFor = ({ uri }: vscode.TextDocument): Promise<Schema> | undefined => {
+    const isTip = uri.fsPath.includes(`${sep}.tips${sep}`)
       ? !vscode.extensions.getExtension(YAML_EXTENSION)
-      : projects.all.some(({ project }) =>
-          [project.store, project.personal].some((folder) => fsPath.startsWith(folder + sep)),
-        );
+      : projects.holdsTip(uri);
     if (!isTip) return undefined;
     return (schema ??= readFile(context.asAbsolutePath('media/tip.schema.json'), 'utf8').then(
       (text) => JSON.parse(text) as Schema,

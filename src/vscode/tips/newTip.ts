@@ -7,27 +7,23 @@ import { openAt, registerTrustedCommands } from '../commands';
 import { inform, withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import { selectedText } from '../search';
+import { ask, pick } from '../questions';
 
 export function registerNewTip(context: vscode.ExtensionContext, projects: Projects): void {
   const { core } = projects;
 
   /** The rest of the fields are filled in where they live, in the file. */
   const write = async (open: OpenProject, start: Draft, evidence: Evidence[]): Promise<void> => {
-    const ask = (step: number, prompt: string, value = ''): Thenable<string | undefined> =>
-      vscode.window.showInputBox({
-        title: `New Tip (${step}/2)`,
-        prompt,
-        value,
-        ignoreFocusOut: true,
-        validateInput: (text) => (step === 1 && !text.trim() ? 'A tip needs some text.' : undefined),
-      });
-    const content = await ask(1, 'What should an agent know? One or two sentences.', start.content);
-    const step = content && (await ask(2, 'What should it do? You can leave this empty.'));
-    if (!content || step === undefined) return;
+    const validateInput = (text: string): string | undefined => (text.trim() ? undefined : 'A tip needs some text.');
+    const content = await ask('New Tip (1/2)', 'What should an agent know? One or two sentences.', {
+      value: start.content,
+      validateInput,
+    });
+    const step = await ask('New Tip (2/2)', 'What should it do? You can leave this empty.');
     const { path } = await core.call(
       'addTip',
       open.project,
-      { ...start, content, steps: step.trim() ? [step.trim()] : [] },
+      { ...start, content, steps: step ? [step] : [] },
       evidence,
     );
     await projects.refresh(open);
@@ -42,7 +38,7 @@ export function registerNewTip(context: vscode.ExtensionContext, projects: Proje
       label: withoutIcons(describeFailure(failure)),
       detail: `${count(failure.count, 'time')} in ${count(failure.sessions, 'session')}`,
     }));
-    return (await vscode.window.showQuickPick(items, { title: 'New Tip from a Failure' }))?.failure;
+    return (await pick(items, { title: 'New Tip from a Failure' })).failure;
   };
 
   registerTrustedCommands(context, {

@@ -24,6 +24,7 @@ export async function pickTip(
   const picker = vscode.window.createQuickPick<Lead | (vscode.QuickPickItem & { node: TipNode })>();
   Object.assign(picker, { title, value, placeholder: 'A task, a command or an error' });
 
+  let listed: string | undefined;
   const search = async (text: string): Promise<void> => {
     const found = await Promise.all(
       all.map(async (open) => {
@@ -45,22 +46,28 @@ export async function pickTip(
       iconPath: iconOf(node.row),
       alwaysShow: true,
     }));
+    listed = text;
     picker.items = [...above, ...items];
     picker.title = picker.items.length ? title : `${title}: no tip ${text ? 'matches' : 'to choose from'}`;
   };
 
-  const update = (text: string): void => void search(text).catch(logError);
+  let searching = Promise.resolve();
+  const update = (text: string): void => void (searching = search(text).catch(logError));
   picker.onDidChangeValue(update);
   update(value);
   picker.show();
   try {
     return await new Promise((resolve, reject) => {
-      picker.onDidAccept(() => {
-        const [item] = picker.selectedItems;
+      const accept = async (): Promise<void> => {
+        // Right after a keystroke the rows are still those of the text before it.
+        const isStale = listed !== picker.value;
+        await searching;
+        const [item] = isStale ? picker.items : picker.selectedItems;
         if (item && 'node' in item) return resolve(item.node);
         if (item) picker.hide();
         item?.onPick();
-      });
+      };
+      picker.onDidAccept(accept);
       picker.onDidHide(() => reject(new vscode.CancellationError()));
     });
   } finally {

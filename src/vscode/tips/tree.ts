@@ -5,6 +5,7 @@ import { capitalise, count } from '../../core/text/phrases';
 import type { OpenProject, Projects } from '../projects';
 import type { TipRow } from '../worker/views';
 import { describeRow, iconOf, tooltipOf } from './look';
+import { projectItem } from '../projectTree';
 
 export const GROUPINGS = ['category', 'domain', 'priority', 'subtask', 'status'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -66,13 +67,7 @@ export class TipTree implements vscode.TreeDataProvider<Node> {
     const id = node.open.project.store;
     switch (node.kind) {
       case 'project':
-        return {
-          id,
-          label: node.open.name,
-          collapsibleState: Expanded,
-          iconPath: new vscode.ThemeIcon(node.open.isSample ? 'beaker' : 'root-folder'),
-          contextValue: node.open.isSample ? 'sample' : 'project',
-        };
+        return projectItem(node.open);
       case 'group':
         return {
           id: `${id} ${this.grouping} ${node.name} ${this.filter}`,

@@ -1,51 +1,35 @@
 import * as vscode from 'vscode';
 import { markdownText } from '../../core/text/markdown';
 import { openAt, registerCommands, registerTrustedCommands } from '../commands';
-import { withProgress } from '../learning';
+import {} from '../learning';
 import { inform, logError, mention, warn } from '../messages';
 import type { OpenProject, Projects } from '../projects';
 import type { TopicRow } from '../worker/topicMethods';
 import { chooseTopic, type TopicRef } from './picker';
+import { withProgress } from '../progress';
+import { ProjectTree } from '../projectTree';
 
 type Node = { open: OpenProject } & (
-  | { kind: 'project' }
-  | { kind: 'topic'; name: string; row: TopicRow }
-  | { kind: 'period'; name: string; period: TopicRow['periods'][number] }
+  { kind: 'topic'; name: string; row: TopicRow } | { kind: 'period'; name: string; period: TopicRow['periods'][number] }
 );
 
 const VIEW = 'trajectoryTips.topics';
 
-class TopicTree implements vscode.TreeDataProvider<Node> {
-  private readonly changed = new vscode.EventEmitter<void>();
-  readonly onDidChangeTreeData = this.changed.event;
-  private loaded = new Map<OpenProject, TopicRow[]>();
-  private version = '';
-
-  constructor(private readonly projects: Projects) {}
-
-  async load(): Promise<void> {
-    const { all, core } = this.projects;
-    const rows = await Promise.all(all.map((open) => core.call('topicRows', open.project)));
-    const version = JSON.stringify(rows);
-    if (version === this.version) return;
-    this.version = version;
-    this.loaded = new Map(all.map((open, i) => [open, rows[i] ?? []]));
-    this.changed.fire();
+class TopicTree extends ProjectTree<TopicRow[], Node> {
+  protected fetch({ project }: OpenProject): Promise<TopicRow[]> {
+    return this.projects.core.call('topicRows', project);
   }
 
-  getChildren(node?: Node): Node[] {
-    if (node?.kind === 'topic')
-      return node.row.periods.map((period) => ({ kind: 'period', open: node.open, name: node.name, period }));
-    const opens = [...this.loaded.keys()];
-    const open = node?.open ?? (opens.length === 1 ? opens[0] : undefined);
-    if (open) return (this.loaded.get(open) ?? []).map((row) => ({ kind: 'topic', open, name: row.name, row }));
-    return opens.filter((each) => this.loaded.get(each)?.length).map((each) => ({ kind: 'project', open: each }));
+  protected rootsOf(open: OpenProject, rows: TopicRow[]): Node[] {
+    return rows.map((row) => ({ kind: 'topic', open, name: row.name, row }));
   }
 
-  getTreeItem(node: Node): vscode.TreeItem {
+  protected childrenOf({ open, name, ...node }: Node): Node[] {
+    return node.kind === 'topic' ? node.row.periods.map((period) => ({ kind: 'period', open, name, period })) : [];
+  }
+
+  protected itemOf(node: Node): vscode.TreeItem {
     const { Expanded, Collapsed, None } = vscode.TreeItemCollapsibleState;
-    if (node.kind === 'project')
-      return { label: node.open.name, collapsibleState: Expanded, iconPath: new vscode.ThemeIcon('root-folder') };
     const command = { command: 'trajectoryTips.showTopic', title: 'Show Topic History', arguments: [node] };
     if (node.kind === 'period') {
       const { label, description, isCurrent, cause } = node.period;

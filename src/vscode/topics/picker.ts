@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
-import { withProgress } from '../learning';
+import {} from '../learning';
 import { withoutIcons } from '../messages';
 import type { OpenProject, Projects } from '../projects';
+import { withProgress } from '../progress';
+import { pick } from '../questions';
 
 export interface TopicRef {
   open: OpenProject;
@@ -17,10 +19,9 @@ export async function chooseTopic(projects: Projects, given?: Partial<TopicRef>)
       projects.core.run('compact', [open.project, false], progress),
     );
   const rows = await projects.core.call('topicRows', open.project);
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pick(
     rows.map(({ name, label, description }) => ({ name, label: withoutIcons(label), description })),
     { title: 'Topics', placeHolder: rows.length ? '' : 'There are no topics yet' },
   );
-  if (!picked) throw new vscode.CancellationError();
   return { open, name: picked.name };
 }

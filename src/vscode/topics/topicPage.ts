@@ -22,7 +22,7 @@ ol li.current::before { border-color: var(--vscode-charts-green); background: va
 .cause { margin-top: 0.5em; padding: 0.3em 0.6em; background: var(--vscode-textBlockQuote-background); }
 .verbatim { white-space: pre-wrap; }`;
 
-export function topicPage({ topic, cited, ownText, fromGit, text: whole }: Note, nonce: string): string {
+export function topicPage({ topic, cited, ownText, fromGit, text: whole }: Note): string {
   const say = ({ text: sentence, sources }: Sourced): string => {
     const links = sources.map((source) => {
       const title = escapeHtml(`${placeOf(source).replaceAll('`', '')}\n${source.excerpt}`);
@@ -51,5 +51,5 @@ ${cause ? `<div class="cause">Why it changed: ${say(cause)}</div>` : ''}</li>`;
 ${list(tipCount > tips.length ? `Tips in use (${tips.length} of ${tipCount})` : 'Tips in use', tips)}
 ${list('Earlier wordings, merged into those', revisions)}${list('Set aside, and never given to an agent', setAside)}
 ${ownText.length ? `<h2>Added by hand</h2><div class="verbatim">${proseHtml(ownText.join('\n\n'))}</div>` : ''}`;
-  return inertPage('Topic', STYLE, `<h1>${escapeHtml(capitalise(title))}</h1>${body}`, nonce);
+  return inertPage('Topic', STYLE, `<h1>${escapeHtml(capitalise(title))}</h1>${body}`);
 }

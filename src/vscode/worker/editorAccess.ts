@@ -1,7 +1,7 @@
 // The key and the language models that only the extension host has, as the worker sees them.
 import { once } from 'node:events';
 import { asOnePrompt, AMPLE_ROOM, ModelProblem, type Chat } from '../../core/models/chat';
-import { openModels, type Models } from '../../core/project/models';
+import { NO_MODELS, openModels, type Models } from '../../core/project/models';
 import type { Project } from '../../core/project/project';
 import { readUserSettings } from '../../core/project/userSettings';
 import type { Job } from './protocol';
@@ -13,12 +13,17 @@ export type HostAnswer = { error: string } | { text: string } | { id: string; na
 
 let keys: Record<string, string> = {};
 let host: Job<HostRequest> | undefined;
+let isAllowed = true;
 let lastId = 0;
 const waiting = new Map<number, (answer: HostAnswer) => void>();
 
 /** By provider; by address for a compatible server. They are only ever in memory here. */
 export function setKeys(known: Record<string, string>): void {
   keys = known;
+}
+
+export function allowModels(allowed: boolean): void {
+  isAllowed = allowed;
 }
 
 /** Runs until it is cancelled. */
@@ -66,6 +71,7 @@ async function editorChat(wanted: string | undefined, background: boolean): Prom
 }
 
 export function modelsOf(project: Project, { background = false } = {}): Models {
+  if (!isAllowed) return NO_MODELS;
   const { provider, url } = readUserSettings(project);
   return openModels(project, { key: keys[url ?? provider ?? ''], chat: (model) => editorChat(model, background) });
 }

@@ -21,12 +21,14 @@ import type { Input } from '../../core/transcripts/source';
 import { timelinePage } from '../sessions/timelinePage';
 import { modelsOf } from './editorAccess';
 import { progressOf, type Job, type Progress } from './protocol';
+import { NO_MODELS } from '../../core/project/models';
 
 export interface ExtractOptions {
   section?: string;
   range?: LineRange;
   domain?: string;
   dryRun?: boolean;
+  /** A model would not say the same twice, so a preview, and what is saved after it, is what the rules find. */
   byRuleOnly?: boolean;
 }
 
@@ -70,8 +72,8 @@ export const learningMethods = {
     return contrastRuns(project, inputs, { domain, dryRun, models, signal: this.signal });
   },
 
-  scan(this: Job<Progress>, project: Project): Promise<LearnReport> {
-    return scan(project, modelsOf(project), progressOf(this));
+  scan(this: Job<Progress>, project: Project, { dryRun, byRuleOnly }: ExtractOptions): Promise<LearnReport> {
+    return scan(project, byRuleOnly ? NO_MODELS : modelsOf(project), { ...progressOf(this), dryRun });
   },
 
   /** Undefined when the agents' folders hold no session of this project. */
@@ -84,7 +86,7 @@ export const learningMethods = {
   async timeline(
     this: Job<Progress>,
     input: Input,
-    nonce: string,
+
     project?: Project,
   ): Promise<{ html: string; warning?: string }> {
     const { warning, ...analysis } = await analyzeSession(
@@ -92,7 +94,7 @@ export const learningMethods = {
       undefined,
       project && { project, models: modelsOf(project), signal: this.signal },
     );
-    return { html: timelinePage(analysis, typeof input === 'string' ? input : undefined, nonce), warning };
+    return { html: timelinePage(analysis, typeof input === 'string' ? input : undefined), warning };
   },
 
   /** Runs until it is cancelled. */

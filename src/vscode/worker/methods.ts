@@ -23,7 +23,7 @@ import { changeUserSettings, chooseModel } from '../../core/project/userSettings
 import { watchStore } from '../../core/project/watchStore';
 import type { Query } from '../../core/recall/rank';
 import { agentMethods } from './agentMethods';
-import { answer, modelsOf, serveHost, setKeys } from './editorAccess';
+import { allowModels, answer, modelsOf, serveHost, setKeys } from './editorAccess';
 import { effectMethods } from './effectMethods';
 import { foresightMethods } from './foresightMethods';
 import { learningMethods } from './learningMethods';
@@ -32,6 +32,7 @@ import { setUpMethods } from './setUpMethods';
 import { teamMethods } from './teamMethods';
 import { topicMethods } from './topicMethods';
 import { browse, overview, sessionsOverview, shownCatalog, tipDetails, tipsAbout } from './views';
+import type { Fault } from '../../core/tips/yamlFormat';
 
 export const methods = {
   ...learningMethods,
@@ -54,7 +55,10 @@ export const methods = {
   },
   ...{ addTip, draftFromFailure, giveFeedback, approveTip, shareTip, dismissTip, restoreTip, readArchive },
   ...{ applyConsolidation, undoConsolidation, seed },
-  ...{ answer, serveHost, setKeys, chooseModel, changeUserSettings },
+  ...{ allowModels, answer, serveHost, setKeys, chooseModel, changeUserSettings },
+
+  faultsIn: async (text: string): Promise<Fault[]> =>
+    (await import('../../core/tips/yamlFormat')).parseTip(text).faults,
 
   /** Words alone answer a keystroke. Models are asked once the typing has stopped. */
   async composeBlock(

@@ -66,15 +66,11 @@ export const topicMethods = {
     }));
   },
 
-  topicPage(
-    project: Project,
-    name: string,
-    nonce: string,
-  ): { title: string; html: string; cited: Evidence[]; faults: string[] } {
+  topicPage(project: Project, name: string): { title: string; html: string; cited: Evidence[]; faults: string[] } {
     const note = noteOn(project, topicNamed(project, name));
     return {
       title: capitalise(note.topic.title),
-      html: topicPage(note, nonce),
+      html: topicPage(note),
       cited: note.cited,
       faults: note.faults,
     };

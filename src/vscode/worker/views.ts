@@ -15,6 +15,7 @@ import { pathsOf } from '../../core/tips/citations';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
 import { describeScope } from '../../core/tips/scope';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
+import { filterTips } from '../../core/project/recall';
 
 export interface TipRow {
   id: string;
@@ -104,9 +105,15 @@ export async function overview(project: Project, known?: string): Promise<Overvi
   return version === known ? undefined : { version, ...content };
 }
 
+const SINCE = /(?<!\S)since:(\S*)/;
+
 /** For a person who is browsing: held tips too, and any that hold the very letters typed so far. */
-export async function browse(project: Project, text: string, limit = Infinity): Promise<TipRow[]> {
-  const { tips } = await shownCatalog(project);
+export async function browse(project: Project, typed: string, limit = Infinity): Promise<TipRow[]> {
+  const [, date] = SINCE.exec(typed) ?? [];
+  const text = typed.replace(SINCE, '');
+  // Half a date is on its way to being a whole one.
+  const since = date && /^\d{4}-\d\d-\d\d$/.test(date) && Date.parse(date) ? date : undefined;
+  const tips = filterTips((await shownCatalog(project)).tips, { since });
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const spells = ({ tip }: Listed): boolean => {
     const all = [

@@ -104,8 +104,8 @@ describe('text from a tip or a transcript', () => {
     const { topics } = await compact(project);
     const pages = [
       readFileSync(box.tips('report').trim(), 'utf8'),
-      timelinePage(await analyzeSession(sessions[0]), sessions[0], 'nonce'),
-      ...topics.map((topic) => topicPage(noteOn(project, topic), 'nonce')),
+      timelinePage(await analyzeSession(sessions[0]), sessions[0]),
+      ...topics.map((topic) => topicPage(noteOn(project, topic))),
     ];
     assert.ok(topics.length && pages.every((page) => page.includes("default-src 'none'")));
     const notes = topics.map((topic) =>

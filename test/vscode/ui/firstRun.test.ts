@@ -55,6 +55,7 @@ describe('the first five minutes', () => {
     await page.keyboard.press('Control+B');
     await ui.run('Trajectory Tips: Get Started');
     await ui.webview().getByText('A mistake and its fix make a tip').waitFor();
+    await ui.tab(/Welcome|Trajectory Tips/).waitFor();
     await ui.screenshot('walkthrough');
     await take('sample', 'Try a Sample Transcript');
     await ui.notification('gave 3 tips').waitFor();

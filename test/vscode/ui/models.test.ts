@@ -83,6 +83,19 @@ describe('models and upkeep, in the editor', () => {
     assert.doesNotMatch(readFileSync(join(box.env.TIPS_HOME, 'settings.json'), 'utf8'), /private-key/);
     await ui.run('Trajectory Tips: Show Model Usage');
     await ui.notification(/Sent today: [\d,]+ tokens. Background: off/).waitFor();
+  });
+
+  it('uses no model while the setting is off, and keeps the set-up', async () => {
+    box.put('.vscode/settings.json', '{ "trajectoryTips.useModels": false }');
+    await eventually(async () => {
+      await ui.run('Trajectory Tips: Show Model Usage');
+      return ui.notification('Model: none').isVisible();
+    });
+    const asked = provider.requests.length;
+    await extract('icons.jsonl');
+    await ui.notification('No failure showed a cause').waitFor();
+    assert.deepEqual([provider.requests.length, box.json('model').model.includes('small')], [asked, true]);
+    box.put('.vscode/settings.json', '{}');
     box.tips('model', 'use', 'none');
   });
 

@@ -172,6 +172,6 @@ ${repeatsChart(this.insights)}${this.figures(['Calls', 'Repeats', 'First times']
   }
 }
 
-export function insightsPage(insights: Insights, addressOf: Addresses, nonce: string): string {
-  return inertPage(`Insights: ${insights.name}`, STYLE, new Page(insights, addressOf).body(), nonce);
+export function insightsPage(insights: Insights, addressOf: Addresses): string {
+  return inertPage(`Insights: ${insights.name}`, STYLE, new Page(insights, addressOf).body());
 }

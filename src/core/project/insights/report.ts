@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Project } from '../project';
@@ -12,5 +11,5 @@ const fileAddress: Addresses = (target) => {
 
 /** One self-contained page. By default its links are for a browser. */
 export async function report(project: Project, addressOf = fileAddress): Promise<string> {
-  return insightsPage(await insightsOf(project), addressOf, randomUUID());
+  return insightsPage(await insightsOf(project), addressOf);
 }
