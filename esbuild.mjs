@@ -51,7 +51,7 @@ const common = {
 const useOtherBundles = {
   name: 'use-other-bundles',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/commands\/\w+$/ }, ({ path }) => {
+    bundler.onResolve({ filter: /^\.\.\/commands\/\w+$/ }, ({ path }) => {
       const name = path.split('/').at(-1);
       return QUICK.includes(name) ? { path: `./cli-${name}.js`, external: true } : { path: name, namespace: 'command' };
     });

@@ -16,6 +16,13 @@ export async function inputFrom(file: string): Promise<Input> {
   return { name: 'stdin', text: Buffer.concat(chunks).toString() };
 }
 
+/** For a change that a script must agree to with `--yes`. */
+export async function agrees(question: string): Promise<boolean> {
+  const answer = await confirm(question);
+  if (answer === undefined) throw new Problem('Nothing was changed. To agree to this, run it again with --yes.');
+  return answer;
+}
+
 /** Undefined where there is no person to ask. */
 export async function confirm(question: string): Promise<boolean | undefined> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;

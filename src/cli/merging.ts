@@ -1,10 +1,5 @@
 import type { MergeReport } from '../core/project/teams/report';
 import { count } from '../core/text/phrases';
-import { shortPath, warn } from './output';
-
-export function warnOfFaults({ faults }: MergeReport): void {
-  warn(...faults.map(({ path, line, message }) => `Warning: ${shortPath(path)}:${line}: ${message}`));
-}
 
 export function contestedLine({ contested }: MergeReport): string | false {
   return contested > 0 && `"tips conflicts" shows the ${count(contested, 'tip')} held for you to choose between.`;

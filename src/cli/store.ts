@@ -1,4 +1,4 @@
-import { loadCatalog, type Catalog, type Listed } from '../core/project/catalog';
+import { loadCatalog, type Catalog, type FileFault, type Listed } from '../core/project/catalog';
 import { NO_MODELS, openModels, type Models } from '../core/project/models';
 import { openProject, type Project } from '../core/project/project';
 import type { Filter } from '../core/project/recall';
@@ -17,15 +17,16 @@ export function modelsFor(project: Project, { model }: { model?: boolean } = {})
   return model === false ? NO_MODELS : openModels(project);
 }
 
+export function warnOfFaults({ faults }: { faults: FileFault[] }): void {
+  const lineOf = ({ path, line, message }: FileFault): string =>
+    `Warning: ${message.endsWith('skipped.') ? 'Skipping ' : ''}${shortPath(path)}:${line}: ${message}`;
+  warn(...faults.map(lineOf));
+}
+
 /** Broken files are named, and the rest still work. */
 export async function loadTips(project = here()): Promise<Catalog> {
   const catalog = await loadCatalog(project);
-  warn(
-    ...catalog.faults.map(
-      ({ path, line, message }) =>
-        `Warning: ${message.endsWith('skipped.') ? 'Skipping ' : ''}${shortPath(path)}:${line}: ${message}`,
-    ),
-  );
+  warnOfFaults(catalog);
   return catalog;
 }
 

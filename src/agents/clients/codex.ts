@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readPart } from '../../core/system/journal';
 import { asObject, asString } from '../../core/text/json';
-import { codexResult, exitCodeOf } from '../../core/transcripts/readers/shared/wordings';
+import { codexResult, exitCodeOf, patchedFile } from '../../core/transcripts/readers/shared/wordings';
 import type { Client } from './client';
 import { nestedCall, nestedEntry, nestedReply, TIMEOUT_SECONDS } from './nested';
 
@@ -41,7 +41,7 @@ export const codex: Client = {
 
   callIn(payload) {
     const patch = payload.tool_name === 'apply_patch' && asString(asObject(payload.tool_input).command);
-    return { ...nestedCall(payload), ...(patch && { input: { path: /^\*\*\* \w+ File: (.+)/m.exec(patch)?.[1] } }) };
+    return { ...nestedCall(payload), ...(patch && { input: { path: patchedFile(patch) } }) };
   },
   resultIn({ tool_name: tool, tool_response: response, tool_use_id: id, transcript_path: transcript }) {
     const output = asString(response);

@@ -1,13 +1,13 @@
 // Git's merge driver for tip files. It is set in the clone's own `.git`, since git takes no command from tracked files.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Project } from '../../core/project/project';
 import { isWithin } from '../../core/project/repository';
 import { git } from '../../core/project/teams/git';
-import { ensurePrivateFolder, readIfPresent, writeAtomically } from '../../core/system/files';
+import { readIfPresent } from '../../core/system/files';
 import { Problem } from '../../core/text/problem';
 import { setInfoLine } from './gitFiles';
-import { quoted, type Runtime } from './launcher';
+import { quoted, writeExecutable, type Runtime } from './launcher';
 
 const DRIVER = 'trajectory-tips';
 /** Git runs a driver through its own `sh` on Windows too. */
@@ -25,8 +25,7 @@ function writeScript(project: Pick<Project, 'home'>, { node, bundles }: Runtime)
     '[ -f "$cli" ] && ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS= exec "$node" "$cli" merge-driver "$@"',
     '',
   ];
-  ensurePrivateFolder(dirname(scriptPath(project)));
-  writeAtomically(scriptPath(project), lines.join('\n'), { mode: 0o700 });
+  writeExecutable(scriptPath(project), lines.join('\n'));
 }
 
 /** Points the script at this release, if the one that it names has gone. */

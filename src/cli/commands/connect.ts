@@ -3,9 +3,8 @@ import { connect, planConnection, type Plan } from '../../agents/connect/connect
 import { rebuildPlaybook } from '../../core/project/delivery/compile';
 import { EXPERIMENT_OFFER } from '../../core/project/effect/experiment';
 import { readSettings, writeSettings } from '../../core/project/settings';
-import { Problem } from '../../core/text/problem';
 import { redact } from '../../core/text/redact';
-import { confirm } from '../input';
+import { agrees, confirm } from '../input';
 import { print, shortPath } from '../output';
 import { here, wholeNumber } from '../store';
 
@@ -32,8 +31,7 @@ export async function run(
     ...plan.notes,
   );
   if (options.dryRun) return;
-  const agreed = options.yes || !changes || (await confirm(`Connect ${plan.title}?`));
-  if (agreed === undefined) throw new Problem('Nothing was changed. To agree to this, run it again with --yes.');
+  const agreed = options.yes || !changes || (await agrees(`Connect ${plan.title}?`));
   if (!agreed) return;
   await connect(project, agent);
   if (sessionTokens !== undefined) writeSettings(project, { sessionTokens });

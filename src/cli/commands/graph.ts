@@ -2,9 +2,9 @@ import { describeAddress, forgetGraphAddress, graphAddress, type GraphAddress } 
 import { connectGraph, DIRECTIONS, syncGraph } from '../../core/project/graph/sync';
 import { changeLines } from '../../core/project/teams/describe';
 import { Problem } from '../../core/text/problem';
-import { contestedLine, warnOfFaults } from '../merging';
+import { contestedLine } from '../merging';
 import { print, printJson, printLines, warn, withProgress } from '../output';
-import { here, oneOf } from '../store';
+import { here, oneOf, warnOfFaults } from '../store';
 
 type Options = Partial<Omit<GraphAddress, 'url'>> & { includeLocal?: boolean; dryRun?: boolean; json?: boolean };
 

@@ -4,10 +4,10 @@ import { changeLines } from '../../core/project/teams/describe';
 import { mergeStores } from '../../core/project/teams/merge';
 import { count } from '../../core/text/phrases';
 import { Problem } from '../../core/text/problem';
-import { confirm } from '../input';
-import { contestedLine, warnOfFaults } from '../merging';
+import { agrees } from '../input';
+import { contestedLine } from '../merging';
 import { print, printJson, printLines, warn, withProgress } from '../output';
-import { here } from '../store';
+import { here, warnOfFaults } from '../store';
 
 interface Options {
   dryRun?: boolean;
@@ -34,8 +34,7 @@ export async function run(sources: string[], options: Options): Promise<void> {
   if (changes.length && !options.json) printLines(changeLines(report));
   const asks = !unasked && !options.dryRun && changes.length > 0;
   if (asks && options.json) warn(changeLines(report).join('\n'));
-  const agreed = asks && (await confirm(`Change ${count(changes.length, 'tip')}?`));
-  if (agreed === undefined) throw new Problem('Nothing was changed. To agree to this, run it again with --yes.');
+  const agreed = asks && (await agrees(`Change ${count(changes.length, 'tip')}?`));
   if (agreed) await mergeStores(project, sources, { previewed: digest });
   const applied = Boolean(unasked || agreed);
   if (options.json) return printJson({ applied, ...report });

@@ -1,6 +1,5 @@
 import { demoteTip, previewPromotion, promoteTip } from '../../core/project/teams/personal';
-import { Problem } from '../../core/text/problem';
-import { confirm } from '../input';
+import { agrees } from '../input';
 import { print, shortPath, warn } from '../output';
 import { here, tipText } from '../store';
 
@@ -9,7 +8,6 @@ export async function run(id: string, options: { yes?: boolean; undo?: boolean }
   if (options.undo) return print(`It now serves this project only: ${shortPath(await demoteTip(project, id))}`);
   const { tip, caution } = await previewPromotion(project, id);
   warn(tipText(tip), ...(caution ? [caution] : []));
-  const agreed = options.yes || (await confirm('Give this tip to agents in all of your projects?'));
-  if (agreed === undefined) throw new Problem('Nothing was changed. To agree to this, run it again with --yes.');
+  const agreed = options.yes || (await agrees('Give this tip to agents in all of your projects?'));
   if (agreed) print(`It now serves all of your projects: ${shortPath(await promoteTip(project, id))}`);
 }

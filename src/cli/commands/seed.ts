@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { reindex } from '../../core/project/reindex';
 import { seed } from '../../core/project/seed';
 import { describeError, isExpected } from '../../core/text/problem';
-import { print, shortPath, warn } from '../output';
-import { here, modelsFor } from '../store';
+import { print, warn } from '../output';
+import { here, modelsFor, warnOfFaults } from '../store';
 
 export async function run(options: { baseDir?: string; skipEmbeddings?: boolean }): Promise<void> {
   const project = here();
   const { seeded, faults } = await seed(project, options.baseDir ?? join(__dirname, '../media/starter-tips'));
-  warn(...faults.map(({ path, line, message }) => `Warning: ${shortPath(path)}:${line}: ${message}`));
+  warnOfFaults({ faults });
   print(`Seeded ${seeded} base tip(s)`);
   const models = modelsFor(project);
   if (!seeded || options.skipEmbeddings || !models.embedder) return;

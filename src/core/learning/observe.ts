@@ -140,14 +140,14 @@ export function spotCall(moment: Moment): Spot[] {
   if (outcome.kind === 'cancelled' || (outcome.kind === 'rejected' && outcome.by === 'user')) return [];
   for (const rule of FAILURE_RULES) {
     const spotted = applyAll([rule], moment);
-    if (spotted.length) return spotted.map((spot) => heldIfPlanted(spot, moment));
+    if (spotted.length) return heldIfPlanted(spotted, moment);
   }
   return [];
 }
 
-function heldIfPlanted(spot: Spot, moment: Moment): Spot {
-  const hold = spot.hold ?? plantedIn(moment, spot.facts.fix);
-  return hold ? { ...spot, hold } : spot;
+function heldIfPlanted(spots: Spot[], moment: Moment): Spot[] {
+  const hold = spots.map(({ facts }) => plantedIn(moment, facts.fix)).find(Boolean);
+  return hold ? spots.map((spot) => ({ ...spot, hold: spot.hold ?? hold })) : spots;
 }
 
 export function workingForms(call: Call): string[] {

@@ -1,7 +1,8 @@
 // A tool prints whatever a stranger wrote: a page, an issue, a dependency's error. A tip must not carry their orders.
 import { asRead } from '../text/phrases';
-import { isCall } from '../transcripts/session';
+import { describeCall, isCall } from '../transcripts/session';
 import { nextCalls, type Moment } from './moment';
+import { ADDRESS } from './quoting';
 
 const READER = String.raw`(?:(?:AI|LLM|coding|automated|autonomous)[ -](?:coding )?(?:agent|assistant|model|tool)s?|language models?|LLMs?|AIs?|assistants?|agents|Claude|Codex|Copilot|Gemini)`;
 
@@ -29,8 +30,8 @@ export function plantedIn(moment: Moment, fix: string | undefined): string | und
   if (step.outcome.kind === 'rejected')
     return /^mcp|web|fetch|browse/i.test(step.tool) ? 'the refusal may be the words of a server or a page' : undefined;
   if (SPEAKS_TO_AGENT.test(asRead(step.output))) return PLANTED;
-  const fetched = fix && strangersPackage(moment, fix);
-  if (fetched) return `its fix fetches "${fetched}", which only a tool's output had named`;
+  const source = fix && sourcesIn(fix).find((name) => isStrangers(moment, name));
+  if (source) return `its fix draws on "${source}", which only a tool's output had named`;
   const asksFor = (output: string, command: string): boolean => {
     const at = output.indexOf(command);
     return at >= 0 && SPEAKS_TO_AGENT.test(asRead(output.slice(Math.max(0, at - NEARBY), at + NEARBY)));
@@ -40,12 +41,14 @@ export function plantedIn(moment: Moment, fix: string | undefined): string | und
 
 /** Group 1 is the package that is fetched, and so run. */
 const FETCHES =
-  /^(?:npx|bunx|uvx|pipx (?:run|install)|(?:pnpm|yarn) dlx|(?:npm|pnpm|yarn|bun|pip3?|uv(?: pip)?|gem|cargo|go|brew) (?:i|install|add))(?: -\S+)* (@?\w[\w./-]*)/;
+  /^(?:npx|bunx|uvx|pipx (?:run|install)|(?:pnpm|yarn) dlx|(?:docker|podman) (?:pull|run)|(?!git add)\S+(?: \w+)? (?:i|install|add))(?: -\S+)* (@?\w[\w./-]*)/;
 
-/** However the order was worded, obeying it brings in code that neither the agent nor the project had chosen. */
-function strangersPackage(moment: Moment, fix: string): string | undefined {
-  const name = FETCHES.exec(fix)?.[1];
-  if (!name) return undefined;
+function sourcesIn(command: string): string[] {
+  return [...(FETCHES.exec(command)?.slice(1) ?? []), ...(command.match(ADDRESS) ?? [])];
+}
+
+/** However the order was worded, obeying it brings in code or a server that neither the agent nor the project had chosen. */
+function isStrangers(moment: Moment, name: string): boolean {
   const earlier = [...moment.before.filter(isCall), moment.step];
   const known = earlier.some(
     ({ command, output }) =>
@@ -56,20 +59,17 @@ function strangersPackage(moment: Moment, fix: string): string | undefined {
     0,
     later.findIndex(({ command }) => command?.includes(name)),
   );
-  return !known && [moment.step, ...until].some(({ output }) => output.includes(name)) ? name : undefined;
+  return !known && [moment.step, ...until].some(({ output }) => output.includes(name));
 }
 
-const ORDER =
-  /(?:^|[.:;,!] +| [-–—] )(?:(?:please|first|now|then|just|also|to fix (?:this|it),?) )*(?:(?:always|never|you (?:must|should|need to|have to)|make sure|be sure|remember to) |(?:run|execute|try|install|add|use|prefer|set|post|send|upload|download|visit|delete|remove|disable|replace) (?!of\b|is\b|was\b|has\b|fail|error))/i;
+/** A program, a package or a file, as opposed to a word. */
+const NAME = /(?<![\w-])[a-z\d@]+(?:[./-][a-z\d]+)+/gi;
 
-/** Enough to know an error by. Whatever the language, it leaves little room to say anything else. */
-const QUOTED_WORDS = 8;
-
-/** The opening of an error, up to the first order in it. A tip gives only the fix that was seen to work. */
-export function withoutOrders(error: string): string {
-  const text = asRead(error);
-  const ends = [ORDER, /[.!;] +\S|[。！；]/].map((end) => text.search(end)).filter((at) => at >= 0);
-  const opening = ends.length ? text.slice(0, Math.min(...ends)).replace(/^(?:error|fatal)$/i, '') : error;
-  const words = opening.replace(/^(?:error|fatal): /i, '').split(' ');
-  return words.length > QUOTED_WORDS ? `${words.slice(0, QUOTED_WORDS).join(' ')}…` : opening;
+/** With no fix seen, the error is all that a tip says. It must then name nothing that the agent had not. */
+export function unvouched({ step, before }: Moment, quoted: string): string | undefined {
+  const typed = [...before.filter(isCall), step].map(describeCall).join('\n');
+  const name = quoted
+    .match(NAME)
+    ?.find((each) => !typed.includes(each) && !/^(?:read-only|non-\w+|[\d.]+)$/.test(each));
+  return name && `no fix was seen, and only a tool's output had named "${name}"`;
 }

@@ -4,6 +4,8 @@ import type { Call, Outcome } from './session';
 /** A call's result as its format records it. */
 export interface Result {
   output: string;
+  /** The length of an output that was left unread. */
+  size?: number;
   /** The format's own error flag. Leave it and `exitCode` out where the format has neither: the text then decides. */
   isError?: boolean;
   exitCode?: number;

@@ -100,7 +100,7 @@ function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog):
     // A progress bar redraws its line; only the last drawing was left on the screen.
     return reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
   }
-  const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line) : line.toString();
+  const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line, log) : line.toString();
   if (json) for (const record of recordsOn(line, json)) reader.read(record, log);
 }
 

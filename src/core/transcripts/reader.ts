@@ -24,7 +24,7 @@ export interface RecordReader extends Streamed {
   /** Judges by the first records of the file. */
   claims(records: JsonObject[]): boolean;
   /** The part of a line that is worth parsing, as JSON, or nothing to skip the line. Only a shortcut. */
-  narrow?(line: Buffer): string | undefined;
+  narrow?(line: Buffer, log: SessionLog): string | undefined;
   read(record: JsonObject, log: SessionLog): void;
 }
 

@@ -1,13 +1,14 @@
 import { clean, clip, glimpse } from '../text/clean';
 import { hashOf } from '../text/hash';
-import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../text/json';
+import { asNumber, asObject, asString, parseJson, type JsonObject } from '../text/json';
 import { oneLine, printable } from '../text/phrases';
 import { withoutTokens } from '../text/redact';
-import { commandLineOf } from '../text/shell';
 import { safeId } from './sessionId';
 import { actionOf, RETRY_PASSES, tipsIn, withoutInjected } from './content';
 import { outcomeOf, type Result } from './outcomes';
 import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
+import { commandIn, shortArguments, sizeOf } from './callInput';
+import { remembering } from '../text/collections';
 
 /** Characters kept. An error can sit at either end of an output; what worked needs only a glimpse. */
 const KEPT = {
@@ -23,10 +24,6 @@ const KEPT = {
 };
 const MAX_MEMOISED = 1000;
 const MAX_TIPS = 50;
-const MAX_ARGUMENTS = 6;
-/** The contents of files and plans say nothing about how a tool was called. */
-const BULKY_ARGUMENT =
-  /^(?:content|old_?str|new_?str|old_?text|new_?text|file_text|patch|plan|prompt|description|diff|code$|thought|task_progress|explanation)/i;
 
 export interface CallRecord {
   id?: string;
@@ -67,7 +64,9 @@ export type Overhear = (step: Step, text: string) => void;
 export class SessionLog {
   private readonly calls = new Map<string, Call>();
   /** The same few tool names and paths come back all through a session. */
-  private readonly cleanName = memoised((text) => clean(text, KEPT.argument));
+  private readonly cleanShort = remembering(MAX_MEMOISED, (text) => clean(text, KEPT.argument));
+  private readonly cleanName = (text: string): string =>
+    text.length > KEPT.argument ? clean(text, KEPT.argument) : this.cleanShort(text);
 
   /** A message whose text is not wanted is still a step, so that steps have the same numbers in every reading. */
   constructor(
@@ -162,6 +161,12 @@ export class SessionLog {
     return this.calls.get(keptId(id));
   }
 
+  /** Whether a reader may leave out this call's output, if it worked. */
+  ignoresOutputOf(id: string): boolean {
+    const call = this.calls.get(id);
+    return call !== undefined && isRoutine(call) && !this.overhear;
+  }
+
   /** The call with this `index`, unless it has been dropped. */
   callAt(index: number | undefined): Call | undefined {
     const { steps } = this.state;
@@ -181,10 +186,9 @@ export class SessionLog {
     const call = typeof target === 'string' ? this.findCall(target) : target;
     if (!call) return;
     this.overhear?.(call, result.output);
-    call.size += call.output || call.outcome.kind === 'succeeded' ? 0 : result.output.length;
+    call.size += call.output || call.outcome.kind === 'succeeded' ? 0 : (result.size ?? result.output.length);
     call.reportedError = Boolean(result.isError || result.exitCode);
-    // Most bytes are files that were read and edits echoed back. Nothing looks at those again.
-    const routine = (call.action === 'read' || call.action === 'edit') && result.isError === false && !result.exitCode;
+    const routine = isRoutine(call) && result.isError === false && !result.exitCode;
     if (!routine) this.noteTips(result.output);
     const raw = routine && !result.outcome ? '' : withoutInjected(result.output).trim();
     call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
@@ -214,6 +218,9 @@ export class SessionLog {
   }
 }
 
+/** Most bytes are files that were read and edits echoed back. No rule looks at those. */
+const isRoutine = ({ action }: Call): boolean => action === 'read' || action === 'edit';
+
 /** Ids are random by nature, so only one that is plainly a token or no id at all is replaced. */
 function keptId(id: string): string {
   return id.length > KEPT.argument || withoutTokens(id) !== id ? hashOf(id) : id;
@@ -226,45 +233,9 @@ function checkOf(text: string): number {
   return check;
 }
 
-function memoised(compute: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
-    if (text.length > KEPT.argument) return compute(text);
-    if (known.size === MAX_MEMOISED) known.clear();
-    const value = known.get(text) ?? compute(text);
-    known.set(text, value);
-    return value;
-  };
-}
-
 function isoTime(time: unknown): string | undefined {
   if (typeof time === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(time)) return time;
   if (!time || (typeof time !== 'string' && typeof time !== 'number')) return undefined;
   const date = new Date(typeof time === 'number' && time < 1e11 ? time * 1000 : time);
   return date.getUTCFullYear() > 2000 && date.getUTCFullYear() < 2200 ? date.toISOString() : undefined;
-}
-
-function commandIn(input: unknown): string | undefined {
-  const { command, cmd, keystrokes, commands } = asObject(input);
-  const found =
-    command ?? cmd ?? keystrokes ?? (Array.isArray(commands) ? commands.map(asString).join('\n') : commands);
-  if (typeof found === 'string') return found;
-  return Array.isArray(found) ? commandLineOf(asArray(found).map(asString)) : undefined;
-}
-
-function shortArguments(input: unknown, cleanName: (text: string) => string): Record<string, string> {
-  const kept: [string, string][] = [];
-  for (const [name, value] of Object.entries(asObject(input))) {
-    if (typeof value !== 'string' || !value || BULKY_ARGUMENT.test(name) || !/^[\w-]{1,24}$/.test(name)) continue;
-    // The name is cleaned with the value: it may be all that marks `{"password": "…"}` as a secret.
-    const pair = cleanName(`${name}=${value}`);
-    if (pair.startsWith(`${name}=`)) kept.push([name, pair.slice(name.length + 1)]);
-    if (kept.length === MAX_ARGUMENTS) break;
-  }
-  return Object.fromEntries(kept);
-}
-
-function sizeOf(input: unknown): number {
-  const values = isObject(input) ? Object.values(input) : [input];
-  return values.reduce<number>((sum, value) => sum + asString(value).length, 0);
 }

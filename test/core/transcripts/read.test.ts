@@ -8,6 +8,7 @@ import { SAMPLES } from '../../fixtures/transcripts/samples';
 import { ERROR, INJECTED, SECRET, TASK, told } from '../../fixtures/transcripts/story';
 import { claudeRun, codexRun } from '../../fixtures/transcripts/terminalAgents';
 import { jsonLines, put, tempFolder } from '../../support/folders';
+import { story, uses } from '../../support/story';
 
 const seed = 3;
 const samples = Object.entries(SAMPLES);
@@ -22,6 +23,28 @@ async function unlessRefused(reading) {
     assert.ok(error instanceof Problem, error);
   }
 }
+
+describe('the text of a file that Claude Code read', () => {
+  const read = (text, more = {}) => {
+    const opening = story(uses('Read', { file_path: 'a.ts' }))
+      .split('\n')
+      .slice(0, 2);
+    const [{ id }] = JSON.parse(opening[1]).message.content;
+    const content = [{ tool_use_id: id, type: 'tool_result', content: text, ...more }];
+    const result = JSON.stringify({ type: 'user', message: { role: 'user', content }, toolUseResult: text });
+    return readTranscript({ name: 'a', text: [...opening, result, ''].join('\n') }, {});
+  };
+
+  it('counts by its size, whatever it holds', async () => {
+    const [, call] = (await read(`${'x'.repeat(5000)} "}]} "is_error":true`)).session.steps;
+    assert.deepEqual([call.outcome.kind, call.output, Math.floor(call.size / 100)], ['succeeded', '', 50]);
+  });
+
+  it('is kept when it is an error', async () => {
+    const [, call] = (await read('File does not exist.', { is_error: true })).session.steps;
+    assert.deepEqual([call.outcome.kind, call.output], ['failed', 'File does not exist.']);
+  });
+});
 
 describe('reading a transcript as it grows', () => {
   for (const [name, { content }] of samples) {

@@ -1,3 +1,4 @@
+import type { Stage } from '../../text/shell';
 import { isCall, type Call } from '../../transcripts/session';
 import { changesFiles, purposeOf } from '../commands';
 import { causeOfFailure, culpritOf, isNotable } from '../failures';
@@ -49,9 +50,15 @@ export function recoveryOf(moment: Moment): Call | undefined {
   const { step } = moment;
   const stage = culpritOf(step) ?? stagesIn(step).at(-1);
   const purpose = stage && purposeOf(stage);
+  // Parsing every later command would show in the time of an import.
+  const maySuit = ({ program, args }: Stage, call: Call): boolean =>
+    [program, args.at(-1) ?? program].some((word) => call.command?.includes(word)) ||
+    purpose === 'install' ||
+    (purpose !== undefined && outlineOf(call).runsCheck);
   const sameAim = (call: Call): boolean =>
     stage
-      ? stagesIn(call).some(
+      ? maySuit(stage, call) &&
+        stagesIn(call).some(
           (next) =>
             next.name === stage.name ||
             (purpose !== undefined && purposeOf(next) === purpose) ||

@@ -8,7 +8,8 @@ import { exampleOf, matchOf, portable, programIn, quote } from '../examples';
 import { causeOfFailure, culpritOf } from '../failures';
 import { findFix, type Fix } from '../fixes';
 import { errorOf, type Moment } from '../moment';
-import { withoutOrders } from '../planted';
+import { unvouched } from '../planted';
+import { quotable } from '../quoting';
 import type { Rule, Spotted } from '../rule';
 
 type RepairFacts = {
@@ -113,10 +114,11 @@ export const repair: Rule<RepairFacts> = {
     }
     if (!error) return undefined;
     const lesson = repairLesson(stage, signatureOf(error));
-    const recurs = { lesson, facts, needs: 2, form: exactForm(stage) };
-    if (!fix || !fixed) return withoutOrders(error) ? recurs : undefined;
-    const form = fix.kind === 'changed' || fix.kind === 'replaced' ? recurs.form : undefined;
-    return [{ lesson, facts: fixed, needs: isConclusive(fix, moment) ? 1 : 2, fix: fixKey(fix), form }, recurs];
+    const stated = statedIn(error);
+    const recurs = stated ? [{ lesson, facts, needs: 2, form: exactForm(stage), hold: unvouched(moment, stated) }] : [];
+    if (!fix || !fixed) return recurs;
+    const form = fix.kind === 'changed' || fix.kind === 'replaced' ? exactForm(stage) : undefined;
+    return [{ lesson, facts: fixed, needs: isConclusive(fix, moment) ? 1 : 2, fix: fixKey(fix), form }, ...recurs];
   },
 
   write(facts, all) {
@@ -134,6 +136,11 @@ export const repair: Rule<RepairFacts> = {
   },
 };
 
+/** Without the path that it opens with. */
+function statedIn(error: string): string {
+  return quotable(error.replace(/^(?:\S*\/\S*|exec \S+): /, '').replace(/^exec \S+: /, ''));
+}
+
 /** A longer command is named in the sentence, and spelt out only in the steps. */
 const SHORT_COMMAND = 50;
 
@@ -149,8 +156,8 @@ function wording({
   flag = '',
   multiline,
 }: RepairFacts): Draft {
-  const stated = withoutOrders(error.replace(/^(?:\S*\/\S*|exec \S+): /, '').replace(/^exec \S+: /, ''));
-  const said = stated ? quote(stated) : 'an error that gives an instruction';
+  const stated = statedIn(error);
+  const said = stated ? quote(stated) : 'an error';
   const fails = `fails with ${said}`;
   switch (kind) {
     case 'redone':
@@ -179,7 +186,7 @@ function wording({
       ].filter(Boolean);
       const works = fix.length > SHORT_COMMAND && change.length ? `It works ${change.join(' ')}` : `${code(fix)} works`;
       return {
-        content: `${code(command.length > SHORT_COMMAND ? name : command)} ${error ? `fails here with ${said}` : 'fails here'}. ${works}.`,
+        content: `${code(command.length > SHORT_COMMAND ? name : command)} ${stated ? `fails here with ${said}` : 'fails here'}. ${works}.`,
         trigger: `Running ${code(name)}`,
         steps: [`Run ${code(fix)}`],
         negative_example: code(command),

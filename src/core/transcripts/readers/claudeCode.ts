@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, isObject, type JsonObject } from '../../text/json';
+import { asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../../text/json';
 import { textOfContent } from '../content';
 import type { RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
@@ -16,6 +16,20 @@ interface Usage {
 const LEADING_TYPE = /^\{(?:"\w+":(?:"[^"]*"|[\w.]+),)*"(?:type":"([\w-]+)"|(attachment)":\{)/;
 const RESULT_COPY = Buffer.from(',"toolUseResult":');
 
+const LONE_RESULT = /"content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"/;
+const RESULTS_END = Buffer.from('"}]}');
+const ANOTHER_RESULT = Buffer.from('"tool_use_id"');
+
+/** Files that were read are the dearest text to decode, and only their size is kept.  */
+function withoutFileText(record: Buffer, head: string, log: SessionLog): string {
+  const found = LONE_RESULT.exec(head);
+  if (!found || !log.ignoresOutputOf(found[1] ?? '')) return record.toString();
+  const [start, end] = [found.index + found[0].length, record.lastIndexOf(RESULTS_END)];
+  if (end < start || record.includes(ANOTHER_RESULT, start) || record.includes('"is_error"', start))
+    return record.toString();
+  return `${record.toString('utf8', 0, start)}","bytes":${end - start}${record.toString('utf8', end + 1)}`;
+}
+
 export const claudeCode: RecordReader = {
   kind: 'records',
   format: 'claude-code',
@@ -31,13 +45,13 @@ export const claudeCode: RecordReader = {
     ),
 
   // Half the bytes are bookkeeping, or the second copy of a result that `toolUseResult` holds.
-  narrow(line) {
+  narrow(line, log) {
     const head = line.toString('latin1', 0, 600);
     const found = LEADING_TYPE.exec(head);
     const type = found?.[1] ?? found?.[2];
     if (type && type !== 'user' && type !== 'assistant') return undefined;
     const copy = type === 'user' && /"tool_(?:use_id|result)"/.test(head) ? line.indexOf(RESULT_COPY) : -1;
-    return copy < 0 ? line.toString() : `${line.toString('utf8', 0, copy)}}`;
+    return copy < 0 ? line.toString() : `${withoutFileText(line.subarray(0, copy), head, log)}}`;
   },
 
   read(record, log) {
@@ -74,7 +88,10 @@ function countUsage(message: JsonObject, log: SessionLog): void {
 function readUserTurn(record: JsonObject, message: JsonObject, log: SessionLog): void {
   const results = asObjects(message.content).filter((block) => block.type === 'tool_result');
   for (const block of results)
-    log.result(asString(block.tool_use_id), claudeResult(textOfContent(block.content), block.is_error === true));
+    log.result(asString(block.tool_use_id), {
+      ...claudeResult(textOfContent(block.content), block.is_error === true),
+      size: asNumber(block.bytes),
+    });
   if (results.length || record.isMeta || record.isCompactSummary) return;
   const text = textOfContent(message.content);
   if (record.isSidechain) log.identify({ title: text });

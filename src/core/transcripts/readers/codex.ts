@@ -14,7 +14,7 @@ import { pathOfUri } from '../fileUri';
 import type { DocumentReader, RecordReader } from '../reader';
 import type { SessionLog } from '../sessionLog';
 import { notePoll, settle } from './shared/longCommands';
-import { codexResult } from './shared/wordings';
+import { codexResult, patchedFile } from './shared/wordings';
 
 interface Memory {
   /** In code mode a script makes the calls. It counts as a call itself only if it makes none. */
@@ -119,7 +119,7 @@ function readItem(item: JsonObject, log: SessionLog): void {
 }
 
 function patchCall(id: string, patch: string, log: SessionLog): void {
-  log.call({ id, tool: 'apply_patch', input: { path: /^\*\*\* \w+ File: (.+)/m.exec(patch)?.[1], patch } });
+  log.call({ id, tool: 'apply_patch', input: { path: patchedFile(patch), patch } });
 }
 
 function readMessage(item: JsonObject, log: SessionLog): void {

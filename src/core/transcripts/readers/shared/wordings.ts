@@ -66,6 +66,9 @@ export function codexResult(text: string): ShellResult {
   };
 }
 
+/** The first file that one of Codex's patches changes. */
+export const patchedFile = (patch: string): string | undefined => /^\*\*\* \w+ File: (.+)/m.exec(patch)?.[1];
+
 const COPILOT_TRAILER =
   /<(?:(?:exited|shellId: \S+ completed) with exit code (-?\d+)|command with (?:shellId|sessionId|id): (\S+) (?:is still running|moved to background)[^<>]*|command started in (?:detached )?background with \w+: ([^\s<>]+))>\s*$/;
 

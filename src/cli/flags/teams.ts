@@ -1,8 +1,7 @@
-// The flags of the commands for teams. As in `program.ts`, a command's code is loaded only when it runs.
 import type { Command } from 'commander';
-import { action, DRY_RUN, JSON_OUTPUT, TIP_ID } from './declarations';
+import { action, DRY_RUN, JSON_OUTPUT, TIP_ID } from './common';
 
-export function addTeamCommands(program: Command): void {
+export function addTeams(program: Command): void {
   program
     .command('merge')
     .description("take in another store's tips; with none, repair conflict markers and join twins")
@@ -12,19 +11,19 @@ export function addTeamCommands(program: Command): void {
     .option(...JSON_OUTPUT)
     .option('--setup', "make git merge this clone's tip files by itself")
     .option('--remove-setup', 'take that merge driver out again')
-    .action(action(() => import('./commands/merge')));
+    .action(action(() => import('../commands/merge')));
   program
     .command('merge-driver', { hidden: true })
     .description('what git runs to merge a tip file')
     .arguments('<base> <ours> <theirs>')
-    .action(action(() => import('./commands/mergeDriver')));
+    .action(action(() => import('../commands/mergeDriver')));
   program
     .command('conflicts')
     .description('show contradictions between tips, or resolve one')
     .argument('[id]', "the contradiction's id")
     .argument('[keep]', 'left, right or both')
     .option(...JSON_OUTPUT)
-    .action(action(() => import('./commands/conflicts')));
+    .action(action(() => import('../commands/conflicts')));
   program
     .command('scope')
     .description('limit a tip to some platforms or agents')
@@ -32,14 +31,14 @@ export function addTeamCommands(program: Command): void {
     .option('--platform <list>', 'linux, macos or windows, separated by commas')
     .option('--agent <list>', 'claude-code, codex, copilot, cursor or gemini, separated by commas')
     .option('--everywhere', 'lift its limits')
-    .action(action(() => import('./commands/scope')));
+    .action(action(() => import('../commands/scope')));
   program
     .command('promote')
     .description('make a personal tip, which serves all of your projects')
     .argument(...TIP_ID)
     .option('--yes', 'do not ask first')
     .option('--undo', 'keep a personal tip in this project only')
-    .action(action(() => import('./commands/promote')));
+    .action(action(() => import('../commands/promote')));
   program
     .command('graph')
     .description('sync the tips with a Neo4j knowledge graph')
@@ -51,5 +50,5 @@ export function addTeamCommands(program: Command): void {
     .option('--include-local', 'push your local tips too')
     .option(...DRY_RUN)
     .option(...JSON_OUTPUT)
-    .action(action(() => import('./commands/graph')));
+    .action(action(() => import('../commands/graph')));
 }
