@@ -5,10 +5,14 @@ import { count, listOf, oneLine } from '../text/phrases';
 import { sessionCount, type Tip } from '../tips/tip';
 import type { LearnReport } from './learn';
 
-export function describeRead({ sessions, agents, calls, failedCalls }: LearnReport): string {
+export function describeRead({ sessions, agents, calls, failedCalls, damagedLines }: LearnReport): string {
   if (!sessions) return 'No session was read.';
   const read = `Read ${count(sessions, 'session')} (${listOf(agents)})`;
-  return calls ? `${read}: ${count(calls, 'call')}, ${failedCalls || 'none'} failed.` : `${read}, with no tool calls.`;
+  const damage = damagedLines ? ` Passed over ${count(damagedLines, 'line')} of broken JSON.` : '';
+  return (
+    (calls ? `${read}: ${count(calls, 'call')}, ${failedCalls || 'none'} failed.` : `${read}, with no tool calls.`) +
+    damage
+  );
 }
 
 /** Never a bare "0 tips": it says why there are none. */

@@ -61,6 +61,8 @@ export interface LearnReport extends Saved {
   agents: string[];
   calls: number;
   failedCalls: number;
+  /** Lines of JSON lines that were passed over. */
+  damagedLines: number;
   /** Of the one session, where there is only one. */
   outcome?: SessionOutcome;
   /** How many inputs had anything new in them. */
@@ -233,6 +235,7 @@ function totalsOf(
     blindAgents: agents(sessions.filter(({ header }) => !header.recordsResults)),
     calls: counted.sessions.reduce((sum, { tally }) => sum + tally.calls, 0),
     failedCalls: counted.sessions.reduce((sum, { tally }) => sum + tally.failed, 0),
+    damagedLines: sessions.reduce((sum, { header }) => sum + (header.damagedLines ?? 0), 0),
     outcome: only && sessions.length === 1 ? outcomeOf(only.tally) : undefined,
     failures: recurringFailures(entries.map(([, transcript]) => transcript)).slice(0, REPORTED_FAILURES),
   };

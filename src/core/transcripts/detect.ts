@@ -1,4 +1,4 @@
-import { isObject, parseJson, type JsonObject } from '../text/json';
+import { asObjects, isObject, parseJson, type JsonObject } from '../text/json';
 import { printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { checkNesting, MAX_DOCUMENT_BYTES, megabytes } from './limits';
@@ -67,7 +67,22 @@ async function detectJson(source: Source, isArray: boolean): Promise<Detected> {
     throw new Problem('its JSON is cut off or malformed');
   }
   checkNesting(document);
-  const claimant = READERS.filter((each) => each.kind === 'document').find((each) => each.claims(document));
+  const claimant =
+    READERS.filter((each) => each.kind === 'document').find((each) => each.claims(document)) ??
+    readerOfRecordsIn(document);
   if (!claimant) throw new Problem('it is JSON, but not a transcript of a known agent');
   return { reader: claimant, document };
+}
+
+/** JSON lines that were gathered into one array, as `jq -s` does. */
+function readerOfRecordsIn(document: unknown): DocumentReader | undefined {
+  const records = asObjects(document);
+  const reader = READERS.filter((each) => each.kind === 'records').find((each) =>
+    each.claims(records.slice(0, HEAD_RECORDS)),
+  );
+  const read: DocumentReader['read'] = (_, log) => {
+    for (const record of records) reader?.read(record, log);
+    reader?.end?.(log);
+  };
+  return reader && { ...reader, kind: 'document', claims: () => true, read };
 }

@@ -72,7 +72,7 @@ async function stream(
   options: ReadOptions,
 ): Promise<Cursor | undefined> {
   const onLine = (line: Buffer): void => {
-    feed(reader, line, log);
+    if (!feed(reader, line, log)) log.state.header.damagedLines = (log.state.header.damagedLines ?? 0) + 1;
     options.onProgress?.(log);
   };
   const { offset, unfinished } = await readLines(source, start, onLine, options);
@@ -93,15 +93,21 @@ function play(source: Source, replay: Replay, log: SessionLog, options: ReadOpti
   return cursor;
 }
 
-function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog): void {
+/** False for a line of JSON lines that holds no record. */
+function feed(reader: RecordReader | LineReader, line: Buffer, log: SessionLog): boolean {
   const first = ++log.state.line === 1;
   if (reader.kind === 'lines') {
-    const text = decoder.decode(line.subarray(0, TEXT_LINE_BYTES)).replace(/\r+$/, '');
+    // Text that was copied from a page has no-break spaces.
+    const text = decoder.decode(line.subarray(0, TEXT_LINE_BYTES)).replace(/\r+$/, '').replaceAll('\u00a0', ' ');
     // A progress bar redraws its line; only the last drawing was left on the screen.
-    return reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
+    reader.read(printable(text.slice(text.lastIndexOf('\r') + 1)), log);
+    return true;
   }
   const json = first ? decoder.decode(line) : reader.narrow ? reader.narrow(line, log) : line.toString();
-  if (json) for (const record of recordsOn(line, json)) reader.read(record, log);
+  if (!json) return true;
+  const records = recordsOn(line, json);
+  for (const record of records) reader.read(record, log);
+  return records.length > 0 || !json.trim();
 }
 
 async function open(source: Source, { signal }: ReadOptions): Promise<Opened> {

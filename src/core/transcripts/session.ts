@@ -66,6 +66,8 @@ export interface SessionHeader {
   tokens: { input: number; output: number };
   /** False where the format holds calls but never their results. */
   recordsResults: boolean;
+  /** How many finished lines were not JSON, in a format where each should be. */
+  damagedLines?: number;
 }
 
 export interface Session extends SessionHeader {

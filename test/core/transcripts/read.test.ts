@@ -8,7 +8,7 @@ import { SAMPLES } from '../../fixtures/transcripts/samples';
 import { ERROR, INJECTED, SECRET, TASK, told } from '../../fixtures/transcripts/story';
 import { claudeRun, codexRun } from '../../fixtures/transcripts/terminalAgents';
 import { jsonLines, put, tempFolder } from '../../support/folders';
-import { story, uses } from '../../support/story';
+import { story, uses, wrongFlag } from '../../support/story';
 
 const seed = 3;
 const samples = Object.entries(SAMPLES);
@@ -23,6 +23,27 @@ async function unlessRefused(reading) {
     assert.ok(error instanceof Problem, error);
   }
 }
+
+describe('a transcript as people pass it on', () => {
+  const text = story(...wrongFlag());
+  const stepsOf = async (text) => (await readSession({ name: 'a', text })).steps.map(told);
+
+  it('reads the same with its lines gathered into an array', async () => {
+    assert.deepEqual(
+      await stepsOf(JSON.stringify(text.trim().split('\n').map(parseJson), null, 2)),
+      await stepsOf(text),
+    );
+  });
+
+  it('reads the same with no-break spaces', async () => {
+    const log = '$ make test\nmake: *** No rule to make target test\n';
+    assert.deepEqual(await stepsOf(log.replaceAll(' ', '\u00a0')), await stepsOf(log));
+  });
+
+  it('has its broken lines counted, but not a blank or an unfinished one', async () => {
+    assert.equal((await readSession({ name: 'a', text: `${text}\r\n{"a":1,}\n{"b":` })).damagedLines, 1);
+  });
+});
 
 describe('the text of a file that Claude Code read', () => {
   const read = (text, more = {}) => {
