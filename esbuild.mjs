@@ -91,6 +91,17 @@ const inlineWordList = {
   },
 };
 
+/** Each import of `vscode` would look the extension up by its path and copy the whole API, which slows activation. */
+const importVsCodeOnce = {
+  name: 'import-vscode-once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 /** The licence of every package whose code ends up in dist/. */
 function notices(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -122,8 +133,7 @@ const ours = {
   ...common,
   entryPoints: ENTRIES,
   outdir: 'dist',
-  external: ['vscode'],
-  plugins: [useOtherBundles, inlineWordList],
+  plugins: [importVsCodeOnce, useOtherBundles, inlineWordList],
   sourcemap: process.argv.includes('--watch'),
 };
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([...vendored, await build(ours)]));

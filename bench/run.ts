@@ -1,18 +1,26 @@
-// `npm run bench [reading] [commands] [hooks] [wide] [teams] [topics] [editor] [experiment]`.
+// `npm run bench [reading] [commands] [hooks] [wide] [teams] [topics] [editor] [actions] [experiment]`.
 // It needs the shared corpus beside this checkout.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { SHARED, tempFolder } from '../test/support/folders';
+import { ROOT, SHARED, tempFolder } from '../test/support/folders';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
+import { benchEditorActions } from './editorActions';
 import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
 import { benchTeams } from './teams';
 import { benchTopics } from './topics';
 import { benchWide } from './wide';
+
+/** Tips, and sessions. */
+const SIZES = [
+  [10, 10],
+  [1000, 1000],
+  [10_000, 10],
+];
 
 function histories() {
   const folder = tempFolder();
@@ -33,17 +41,16 @@ async function main() {
       const history = histories();
       for (const size of [10, 1000, 10_000]) await benchHooks(size, history);
     },
-    wide: async () => {
-      for (const [tips, sessions] of [
-        [10, 10],
-        [1000, 1000],
-        [10_000, 10],
-      ])
-        await benchWide(tips, sessions);
+    async wide() {
+      for (const size of SIZES) await benchWide(...size);
     },
     teams: benchTeams,
     topics: benchTopics,
     editor: () => benchEditor(histories()),
+    async actions() {
+      execSync('npm run --silent package', { cwd: ROOT, stdio: 'ignore' });
+      for (const size of SIZES) await benchEditorActions(...size);
+    },
     experiment: benchExperiment,
   };
   const wanted = process.argv.slice(2);

@@ -49,14 +49,20 @@ async function benchTools(box, id, show) {
   await client.close();
 }
 
-export async function benchWide(tips, sessions) {
+/** A project with a generated store, and sessions that have not been read yet. */
+export function stocked(tips, sessions) {
   const [box, random] = [sandbox(), randomLcg(sessions)];
   makeStore(box.store, tips);
-  const other = join(box.home, 'other');
-  makeStore(other, 10);
   const files = Array.from({ length: sessions }, (_, i) =>
     box.claudeSession(`${i}.jsonl`, session(box.root, random, sessions - i + ROUNDS)),
   );
+  return { box, files, random };
+}
+
+export async function benchWide(tips, sessions) {
+  const { box, files, random } = stocked(tips, sessions);
+  const other = join(box.home, 'other');
+  makeStore(other, 10);
   const run = (args) => once([CLI, ...args], { cwd: box.root, env: box.env });
   const { node } = race(21, { node: () => once(['-e', '0']) });
   const show = (what, time) => row(`${tips} tips, ${sessions} sessions: ${what}`, ratio(time, node), ms(time));

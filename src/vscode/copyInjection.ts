@@ -61,6 +61,7 @@ class BlockPicker {
   /** What the user has ticked or unticked, by tip. It outlasts a change of the task. */
   private readonly choices = new Map<string, boolean>();
   private ticked = new Set<Item>();
+  private isDrawing = false;
   private work = Promise.resolve();
   private refinement?: NodeJS.Timeout;
   /** The task for which models have still to be asked. */
@@ -139,12 +140,16 @@ class BlockPicker {
     this.ticked = new Set(items.filter(({ entry }) => this.choices.get(entry.tip.id) ?? entries.includes(entry)));
     this.picker.items = items;
     this.picker.selectedItems = [...this.ticked];
-    await this.measure();
+    // The window reports these ticks back as if the user had made them. It has done so once it answers a command.
+    this.isDrawing = true;
+    await this.measure()
+      .then(() => vscode.commands.executeCommand('noop'))
+      .finally(() => (this.isDrawing = false));
   }
 
   private onTick(selected: readonly Item[]): void {
     const changed = this.picker.items.filter((item) => selected.includes(item) !== this.ticked.has(item));
-    if (!changed.length) return;
+    if (this.isDrawing || !changed.length) return;
     for (const item of changed) this.choices.set(item.entry.tip.id, selected.includes(item));
     this.ticked = new Set(selected);
     this.queue(() => this.measure());

@@ -24,7 +24,6 @@ export async function pickTip(
   const picker = vscode.window.createQuickPick<Lead | (vscode.QuickPickItem & { node: TipNode })>();
   Object.assign(picker, { title, value, placeholder: 'A task, a command or an error' });
 
-  let listed: string | undefined;
   const search = async (text: string): Promise<void> => {
     const found = await Promise.all(
       all.map(async (open) => {
@@ -46,7 +45,7 @@ export async function pickTip(
       iconPath: iconOf(node.row),
       alwaysShow: true,
     }));
-    listed = text;
+
     picker.items = [...above, ...items];
     picker.title = picker.items.length ? title : `${title}: no tip ${text ? 'matches' : 'to choose from'}`;
   };
@@ -59,10 +58,10 @@ export async function pickTip(
   try {
     return await new Promise((resolve, reject) => {
       const accept = async (): Promise<void> => {
-        // Right after a keystroke the rows are still those of the text before it.
-        const isStale = listed !== picker.value;
+        // Right after a keystroke the window still shows the rows for the text before it, or none.
+        const [chosen] = picker.selectedItems;
         await searching;
-        const [item] = isStale ? picker.items : picker.selectedItems;
+        const item = picker.items.find((each) => each === chosen) ?? picker.items[0];
         if (item && 'node' in item) return resolve(item.node);
         if (item) picker.hide();
         item?.onPick();
