@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Entry } from '../core/recall/block';
 import { count, oneLine } from '../core/text/phrases';
@@ -140,11 +141,18 @@ class BlockPicker {
     this.ticked = new Set(items.filter(({ entry }) => this.choices.get(entry.tip.id) ?? entries.includes(entry)));
     this.picker.items = items;
     this.picker.selectedItems = [...this.ticked];
-    // The window reports these ticks back as if the user had made them. It has done so once it answers a command.
+    await Promise.all([this.measure(), this.drawn()]);
+  }
+
+  /** The window reports our ticks back as if the user had made them. It has done so once it answers a later command. */
+  private async drawn(): Promise<void> {
     this.isDrawing = true;
-    await this.measure()
-      .then(() => vscode.commands.executeCommand('noop'))
-      .finally(() => (this.isDrawing = false));
+    try {
+      await setImmediate();
+      await vscode.commands.executeCommand('noop');
+    } finally {
+      this.isDrawing = false;
+    }
   }
 
   private onTick(selected: readonly Item[]): void {
