@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { startEditor } from './editor';
 import { DOWNLOADS } from './editorInstall';
+import { eventually } from './project';
 
 /** The extension host starts some seconds after the workbench is drawn. */
 const START_UP = { timeout: 90_000 };
@@ -66,6 +67,20 @@ export function workbench(page) {
     async type(text) {
       await input.fill(text);
       await input.press('Enter');
+    },
+
+    /** The dialog drops a path or a click that comes while it is listing a folder. */
+    async chooseFolder(path, name) {
+      const button = page.getByRole('button', { name, exact: true });
+      await eventually(async () => {
+        await input.fill(`${path}/`);
+        await page.waitForTimeout(1000);
+        if ((await input.inputValue()) === `${path}/`) await button.click();
+        return button.waitFor({ state: 'hidden', timeout: 3000 }).then(
+          () => true,
+          () => false,
+        );
+      }, 30_000);
     },
 
     async menu(target, name) {

@@ -27,10 +27,7 @@ describe('teams, in the editor', () => {
   it('previews a merge, and makes it only when that is agreed to', async () => {
     await ui.run('Trajectory Tips: Merge Tips from Another Store');
     await ui.title('A checkout, or a folder of tips').waitFor();
-    await ui.rows.first().waitFor();
-    await ui.input.fill(`${other.root}/`);
-    await ui.rows.filter({ hasText: '.tips' }).waitFor();
-    await page.getByRole('button', { name: 'Preview Merge' }).click();
+    await ui.chooseFolder(other.root, 'Preview Merge');
     await ui.rows.filter({ hasText: 'held because it contradicts never' }).waitFor();
     await ui.screenshot('teams merge preview');
     assert.deepEqual(box.files(), ['always.yaml', 'db.yaml']);
