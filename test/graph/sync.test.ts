@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { threeChanges, threeViews } from '../support/histories';
 import { breakableLine, startNeo4j } from '../support/neo4j';
 import { sandbox } from '../support/project';
 import { story, wrongFlag } from '../support/story';
@@ -57,9 +58,10 @@ describe('tips graph, with a real Neo4j', () => {
     const empty = await server.lastCommit();
     const box = synced(DB, { id: 'old', content: 'Use the shared server.', status: 'superseded', superseded_by: 'db' });
     assert.deepEqual(await links(), [
-      'db ABOUT database',
+      'db ABOUT run tests',
       'db CITES docs/setup.md',
       'db EXPLAINS connection refused',
+      'db POSITION_OF run tests',
       'db SEEN_IN ana-session-1',
       'db SEEN_IN ana-session-2',
       'db SERVES run tests',
@@ -97,13 +99,13 @@ describe('tips graph, with a real Neo4j', () => {
       ['Start it with `make up`.', ['Wait for it'], 'infra', [2, 1]],
     );
     assert.match(bytesOf(box)['db.yaml'], /# since the move/);
-    assert.deepEqual(await cypher('MATCH (n:Topic) RETURN n.name AS name'), [{ name: 'infra' }]);
+    assert.equal((await node()).domain, 'infra');
     await assertSettled(box);
   });
 
   it('brings back edits to the other nodes and to relations, and a tip that was made in the graph', async () => {
     const box = synced(DB);
-    await cypher("MATCH (n:Topic) SET n.name = 'postgres'");
+    await set({ domain: 'postgres' });
     await cypher("MATCH (n:Error) SET n.name = 'no route to host'");
     await cypher("MATCH (n:Subtask) SET n.name = 'seed data'");
     await cypher("MATCH (:Tip)-[r:SEEN_IN]->({name: 'ana-session-1'}) DELETE r");
@@ -178,18 +180,18 @@ describe('tips graph, with a real Neo4j', () => {
 
   it("leaves alone nodes that aren't ours, another project's, and what others have added to ours", async () => {
     const box = synced(DB);
-    await cypher(`MATCH (t:Tip)-[about:ABOUT]->(topic), (t)-[serves:SERVES]->()
-      SET t.reviewer = 'cam', serves.weight = 2
+    await cypher(`MATCH (t:Tip)-[about:ABOUT]->(topic), (t)-[explains:EXPLAINS]->()
+      SET t.reviewer = 'cam', explains.weight = 2
       CREATE (:Tip {id: 'db', project: 'shop', content: 'Ten percent.'}), (t)-[:ABOUT]->(:Topic {name: 'database', project: 'shop'}),
         (:Person {name: 'cam'})-[:OWNS]->(topic), (:TrajectoryTips:Tip {project: 'blog', id: 'db', content: 'Of the blog.'})`);
     const theirs = () =>
       cypher(`MATCH (n) WHERE NOT n:TrajectoryTips OR n.project = 'blog'
       RETURN properties(n) AS fields, COUNT { (n)--() } AS links ORDER BY elementId(n)`);
     const before = await theirs();
-    edit(box, 'domain: database', 'domain: infra');
+    edit(box, 'subtask: run tests', 'subtask: seed data');
     box.tips('graph', 'sync');
     assert.deepEqual([await theirs(), box.json('list').length], [before, 1]);
-    assert.deepEqual(await cypher('MATCH (t)-[r:SERVES]->() RETURN t.reviewer AS by, r.weight AS n'), [
+    assert.deepEqual(await cypher('MATCH (t)-[r:EXPLAINS]->() RETURN t.reviewer AS by, r.weight AS n'), [
       { by: 'cam', n: 2 },
     ]);
   });
@@ -249,6 +251,94 @@ describe('tips graph, with a real Neo4j', () => {
         [],
       );
     }
+  });
+
+  describe('topics', () => {
+    const column = async (query) => (await cypher(`${query} AS text ORDER BY text`)).map(({ text }) => text);
+    const topics = () => column('MATCH (n:Topic) RETURN n.name');
+    const gist = (text) =>
+      text.replace(/Run the tests with |The project's main risk is |(?:\. That|, as an)[^>]*|\.$/g, '');
+    const positions = async () =>
+      (await column('MATCH (t:Tip)-[:POSITION_OF]->(n:Topic) RETURN n.name + ": " + t.content')).map(gist);
+    const successions = async () =>
+      (await cypher('MATCH (a)-[:SUPERSEDED_BY]->(b) RETURN a.content AS a, b.content AS b'))
+        .filter(({ a }) => !a.includes('fails'))
+        .map(({ a, b }) => `${gist(a)} > ${gist(b)}`)
+        .sort();
+    const idOf = (box, words) => box.json('list').find(({ content }) => content.includes(words)).id;
+    function withHistory(...tips) {
+      const box = connected(...tips);
+      for (const [i, text] of [...threeChanges(), ...threeViews()].entries())
+        box.claudeSession(`${i}.jsonl`, text.replaceAll('/home/dev/shop', box.root));
+      box.tips('scan', '--yes');
+      box.tips('compact');
+      return box;
+    }
+
+    it('are those of the notes, each with its current position and what that superseded', async () => {
+      const ana = withHistory({ id: 'css', content: 'Colours come from the theme.', domain: 'Styling' });
+      ana.tips('graph', 'sync', '--include-local');
+      const titles = (box) => box.json('history').map(({ title }) => title);
+      assert.deepEqual(await topics(), titles(ana).sort());
+      assert.deepEqual(await positions(), ['main risk: staffing', 'run tests: `just test`']);
+      assert.deepEqual(await successions(), [
+        '`make test` > `just test`',
+        '`npm test` > `pnpm test`',
+        '`pnpm test` > `make test`',
+        'data quality > staffing',
+        'latency > data quality',
+      ]);
+      assert.deepEqual(ana.json('graph', 'sync', '--include-local').pushed, []);
+      const ben = synced();
+      assert.deepEqual(ben.json('history'), ana.json('history'));
+      assert.doesNotMatch(ben.tips('inject', 'run the tests'), /with `(?:p?npm|make) test`/);
+      await assertSettled(ana, ben);
+    });
+
+    it('hold nothing that the background has learnt until it is shared or asked for', async () => {
+      const box = withHistory({ id: 'npm', content: 'Run `npm test` before you commit.', subtask: 'run tests' });
+      box.tips('graph', 'sync');
+      assert.deepEqual([await topics(), await positions(), (await node('npm')).status], [['run tests'], [], 'active']);
+      box.tips('share', idOf(box, 'risk is staffing'));
+      box.tips('graph', 'sync');
+      assert.deepEqual(await positions(), ['main risk: staffing']);
+      const files = bytesOf(box);
+      box.tips('graph', 'push', '--include-local');
+      await assertSettled(box);
+      assert.deepEqual([(await node('npm')).status, bytesOf(box)], ['superseded', files]);
+    });
+
+    it('take a new name or a new position from the graph', async () => {
+      const box = synced(
+        DB,
+        { id: 'css', content: 'Use the theme.' },
+        { id: 'tokens', content: 'Take design tokens.' },
+      );
+      await cypher("MATCH (n:Topic {name: 'run tests'}) SET n.name = 'seed data'");
+      await cypher("MATCH (n:Topic {name: 'general'}) SET n.name = 'Styling'");
+      await cypher("MATCH (a:Tip {id: 'css'}), (b:Tip {id: 'tokens'}) CREATE (a)-[:SUPERSEDED_BY]->(b)");
+      box.tips('graph', 'sync');
+      assert.deepEqual(
+        box.json('history').map(({ title, changes }) => `${title} ${changes}`),
+        ['styling 1', 'seed data 0'],
+      );
+      const expected = [['seed data', 'styling'], ['styling: Take design tokens']];
+      assert.deepEqual([await topics(), await positions()], expected);
+      await assertSettled(box);
+      await cypher('MATCH (n:Topic) DETACH DELETE n');
+      box.tips('graph', 'sync');
+      assert.deepEqual([await topics(), await positions()], expected);
+    });
+
+    it('show no position where tips were only consolidated', async () => {
+      const box = connected(
+        { id: 'a', content: 'Lint the whole tree first.' },
+        { id: 'b', content: 'First lint the whole tree.' },
+      );
+      assert.equal(JSON.parse(box.tips('consolidate', '--yes')).merged, 1);
+      box.tips('graph', 'sync');
+      assert.deepEqual([await positions(), synced().json('history')[0].changes], [[], 0]);
+    });
   });
 
   describe('over a line that breaks', () => {

@@ -10,6 +10,16 @@ export function topicOf(advice: Advice, subtask = subtaskOfTip(advice)): string 
   return oneLine(subtask ?? advice.domain, 80).toLowerCase() || 'general';
 }
 
+/** A position names its topic exactly. Any other tip joins the cluster that its subtask resembles. */
+export function topicOfTip(tip: Tip, cluster = subtaskOfTip(tip)): string {
+  return topicOf(tip, (isPosition(tip) && tip.subtask) || cluster);
+}
+
+/** Whether a tip that superseded another is a change of view. One that was folded into a wider tip still holds. */
+export function overturns(tip: Tip, { evidence }: Tip): boolean {
+  return !evidence.length || !evidence.every(({ id }) => tip.evidence.some((own) => own.id === id));
+}
+
 export interface Filed {
   tip: Tip;
   topic: string;
@@ -39,11 +49,7 @@ const sentenceOf = (tip: Tip): Sourced => ({
 function successionOf(current: Tip, predecessors: Map<string | undefined, Tip[]>): Thread | undefined {
   const line = new Set([current]);
   for (const tip of line) {
-    const absorbed = new Set(tip.evidence.map(({ id }) => id));
-    // A tip that was folded into a wider one still holds, so that is no change of view.
-    const replaced = predecessors
-      .get(tip.id)
-      ?.find(({ evidence }) => !evidence.length || !evidence.every(({ id }) => absorbed.has(id)));
+    const replaced = predecessors.get(tip.id)?.find((earlier) => overturns(tip, earlier));
     if (replaced) line.add(replaced);
   }
   if (line.size < 2) return undefined;

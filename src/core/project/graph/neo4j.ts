@@ -6,7 +6,7 @@ import { oneLine } from '../../text/phrases';
 import { errorCode, Problem } from '../../text/problem';
 import { canonical, same } from '../teams/teamTip';
 import type { GraphAddress } from './address';
-import { RELATIONS, type Link, type TipNode } from './nodes';
+import { keyOfLink, RELATIONS, type TipNode } from './nodes';
 
 /** On every node of ours. No query changes a node that lacks it, or a relation to one. */
 const OURS = 'TrajectoryTips';
@@ -85,10 +85,9 @@ async function writeNodes(transaction: ManagedTransaction, project: string, writ
     rows: writes.map(({ node }) => withIntegers(node.properties)),
   });
   // A relation that stays is left in place, with whatever properties others have given it.
-  const keyOf = ({ type, to, properties }: Link): string => canonical([type, to, properties.id]);
   const stale = writes.flatMap(({ id, node, expected }) => {
-    const wanted = new Set(node.links.map(keyOf));
-    const gone = (expected?.links ?? []).filter((link) => !wanted.has(keyOf(link)));
+    const wanted = new Set(node.links.map(keyOfLink));
+    const gone = (expected?.links ?? []).filter((link) => !wanted.has(keyOfLink(link)));
     return gone.map(({ type, to, properties }) => ({ id, type, to, key: properties.id ?? '' }));
   });
   const { records } = await run(

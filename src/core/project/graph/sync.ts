@@ -11,7 +11,7 @@ import { count } from '../../text/phrases';
 import { causeOf, isExpected, Problem } from '../../text/problem';
 import { FieldError } from '../../tips/fields';
 import { mergeEvidence } from '../../tips/tip';
-import { loadCatalog } from '../catalog';
+import { loadCatalog, type Catalog } from '../catalog';
 import type { Project } from '../project';
 import { mergeIn } from '../teams/merge';
 import type { MergeReport } from '../teams/report';
@@ -21,7 +21,7 @@ import { same, type TeamTip } from '../teams/teamTip';
 import { mergeThreeWay } from '../teams/threeWay';
 import { addressFrom, describeAddress, graphAddress, saveGraphAddress, type GraphAddress } from './address';
 import { withGraph, type Access, type Graph, type Write } from './neo4j';
-import { nodeOf, tipOfNode, type TipNode } from './nodes';
+import { isUpToDate, nodeOf, surroundingsOf, tipOfNode, type TipNode } from './nodes';
 
 export const DIRECTIONS = ['push', 'pull', 'sync'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
@@ -112,25 +112,39 @@ async function pull(run: Run): Promise<MergeReport> {
   return report;
 }
 
+/**
+ * The tips to send. That a topic's history has superseded one is in the ledger, and as private as a local tip. Once
+ * the graph has been told, a push of shared tips does not take it back.
+ */
+function outgoingOf({ project, options, bases }: Run, files: StoredTip[], { tips }: Catalog): TeamTip[] {
+  const ended = new Map(
+    tips.filter(({ summary }) => summary.status === 'superseded').map(({ tip }) => [tip.fingerprint, tip]),
+  );
+  const allowed = files.filter(({ path }) => options.includeLocal || folderOf(path) === project.store);
+  return [...byId(allowed).values()].map(({ tip }) => {
+    const mayTell = options.includeLocal || bases.get(tip.id)?.status === 'superseded';
+    const { status, superseded_by } = (mayTell && tip.status !== 'retired' && ended.get(tip.fingerprint)) || tip;
+    return withoutSecrets({ ...tip, status, superseded_by, evidence: mergeEvidence(tip.evidence) });
+  });
+}
+
 /** Undefined if the graph changed underneath it. */
 async function push(run: Run, pushed: Set<string>): Promise<string[] | undefined> {
   const { project, graph, options, bases } = run;
-  await loadCatalog(project);
+  const catalog = await loadCatalog(project);
   const { tips: files } = await readOwnStore(project);
   const remote = decoded(await graph.read(), files, run);
-  const outgoing = [
-    ...byId(files.filter(({ path }) => options.includeLocal || folderOf(path) === project.store)).values(),
-  ]
-    .map(({ tip }) => withoutSecrets({ ...tip, evidence: mergeEvidence(tip.evidence) }))
-    .filter(({ id }) => !remote.has(id) || remote.get(id)?.tip);
-  const ids = new Set([...remote.keys(), ...outgoing.map(({ id }) => id)]);
+  const outgoing = outgoingOf(run, files, catalog).filter(({ id }) => !remote.has(id) || remote.get(id)?.tip);
+  const after = new Map([...remote].map(([id, { tip }]) => [id, tip]));
+  for (const tip of outgoing) {
+    const theirs = after.get(tip.id);
+    after.set(tip.id, theirs ? mergeThreeWay(bases.get(tip.id), tip, theirs, OVERLAPPING) : tip);
+  }
+  const surroundings = surroundingsOf(after);
   const writes: (Write & { tip: TeamTip })[] = [];
   for (const tip of outgoing) {
-    const { node: expected, tip: theirs } = remote.get(tip.id) ?? {};
-    const merged = theirs ? mergeThreeWay(bases.get(tip.id), tip, theirs, OVERLAPPING) : tip;
-    const node = nodeOf(merged, (id) => ids.has(id));
-    const current = expected?.properties.pushed === node.properties.pushed && same(theirs, tipOfNode(node));
-    if (current) bases.set(tip.id, tip);
+    const [expected, node] = [remote.get(tip.id)?.node, nodeOf(after.get(tip.id) ?? tip, surroundings)];
+    if (expected && isUpToDate(expected, node)) bases.set(tip.id, tip);
     else writes.push({ id: tip.id, node, expected, tip });
   }
   if (options.dryRun) return writes.map(({ id }) => id);
@@ -143,7 +157,10 @@ async function push(run: Run, pushed: Set<string>): Promise<string[] | undefined
   );
   for (const batch of [...batches, writes.filter(pointsAtTip)].filter(({ length }) => length)) {
     if (!(await graph.write(batch))) return undefined;
-    for (const { tip } of batch) bases.set(tip.id, (pushed.add(tip.id), tip));
+    for (const { tip } of batch) {
+      bases.set(tip.id, tip);
+      pushed.add(tip.id);
+    }
   }
   return [...pushed];
 }

@@ -1,7 +1,7 @@
 // The compaction pass: read the new prose, settle which tips still hold, and write the notes that have changed.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { topicOf, topicsOf } from '../../notes/grouping';
+import { topicOfTip, topicsOf } from '../../notes/grouping';
 import { renderNote } from '../../notes/markdown';
 import { changesIn, type Topic } from '../../notes/topic';
 import { ensurePrivateFolder } from '../../system/files';
@@ -91,7 +91,7 @@ async function groupAll(project: Project, found: Findings): Promise<Topic[]> {
     .filter(({ summary, files }) =>
       summary.status === 'active' ? !lost(summary.cites) : files[0].summary.status === 'superseded',
     )
-    .map(({ tip, summary }) => ({ tip, topic: topicOf(tip, summary.subtask ?? tip.domain), terms: summary.terms }));
+    .map(({ tip, summary }) => ({ tip, topic: topicOfTip(tip, summary.subtask ?? tip.domain), terms: summary.terms }));
   const merged = (await readArchive(project)).map(({ tip }) => tip).filter(({ status }) => status === 'superseded');
   return topicsOf({ ...found, tips, merged });
 }
