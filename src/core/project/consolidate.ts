@@ -1,7 +1,6 @@
 // Merging tips that say the same, in a way that can be undone.
-import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { appendToLedger, type Merge } from '../evidence/ledger';
+import type { Merge } from '../evidence/ledger';
 import { codeSpans } from '../learning/model/grounding';
 import { mergeQuestion } from '../learning/model/questions';
 import { ModelProblem } from '../models/chat';
@@ -11,7 +10,7 @@ import { oneLine, printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import { sumEffectiveness } from '../tips/effectiveness';
-import { archiveOf, rewriteTipFiles, type Rewrite } from '../tips/files';
+import { archiveOf, type Rewrite } from '../tips/files';
 import { riskOf } from '../tips/risk';
 import { namedTallies, talliesOf } from '../tips/tallies';
 import { contentKey, mergeEvidence, PRIORITIES, wordingHash, type Tip } from '../tips/tip';
@@ -19,10 +18,11 @@ import { readArchive } from './archive';
 import { changeStore, findTip, loadCatalog } from './catalog';
 import { findDuplicates } from './duplicates';
 import type { Models } from './models';
-import { ledgerPath, type Project } from './project';
+import type { Project } from './project';
 import { isWithin } from './repository';
 import { metered } from './spend';
 import { nameList, namesOf, teamTip, type TeamTip } from './teams/teamTip';
+import { rewriteTogether } from './unfinished';
 
 export interface Cluster {
   /** The tip as it will be. It keeps the id of the first member. */
@@ -138,7 +138,7 @@ export async function applyConsolidation(project: Project, clusters: Cluster[]):
       });
       return [{ ...archived(survivor), copy: true }, { path: survivor, change }, ...others.map(archived)];
     });
-    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'merged', merges }], now));
+    await rewriteTogether(project, { type: 'merged', merges }, rewrites);
     return groups.flat().length - groups.length;
   });
 }
@@ -169,8 +169,7 @@ export async function undoConsolidation(project: Project): Promise<number> {
       });
       copies.push(own.path);
     }
-    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'unmerged' }], new Date()));
-    for (const path of copies) rmSync(path);
+    await rewriteTogether(project, { type: 'unmerged' }, rewrites, copies);
     return rewrites.length - copies.length;
   });
 }

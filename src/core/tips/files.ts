@@ -79,7 +79,7 @@ export function ensureFolder(folder: string): void {
 }
 
 /** A path in the folder that no file has yet. */
-function freePath(folder: string, name: string): string {
+export function freePath(folder: string, name: string): string {
   ensureFolder(folder);
   let path = join(folder, name);
   for (let n = 2; existsSync(path); n++) path = join(folder, name.replace(/(?=\.ya?ml$)/i, `-${n}`));
@@ -139,9 +139,11 @@ export interface Rewrite {
   copy?: boolean;
 }
 
+export type Drafted = Rewrite & { draft: string };
+
 /** For files that must change together. All that needs room on the disk, `record` included, is done before any does. */
-export async function rewriteTipFiles(rewrites: Rewrite[], record: () => void): Promise<void> {
-  const drafts: (Rewrite & { draft: string })[] = [];
+export async function rewriteTipFiles(rewrites: Rewrite[], record: (drafts: Drafted[]) => void): Promise<void> {
+  const drafts: Drafted[] = [];
   try {
     for (const rewrite of rewrites) {
       const { path, change, to = dirname(path) } = rewrite;
@@ -150,7 +152,7 @@ export async function rewriteTipFiles(rewrites: Rewrite[], record: () => void): 
       ensureFolder(to);
       drafts.push({ ...rewrite, draft: writeDraft(join(to, basename(path)), format.editTip(text, change(tip))) });
     }
-    record();
+    record(drafts);
     for (const { path, draft, to, copy } of drafts) {
       renameSync(draft, to ? freePath(to, basename(path)) : path);
       if (to && !copy) rmSync(path);
