@@ -13,6 +13,7 @@ import { copyLocal, localHasVanished, restoreLocal } from './localTips';
 import { ledgerPath, type Project } from './project';
 import { readTipFiles } from './snapshot';
 import { tipOf, type Summary, type TipFile } from './snapshotFile';
+import { finishRewrites, isUnfinished } from './unfinished';
 
 type Usable = TipFile & { summary: Summary };
 
@@ -69,7 +70,7 @@ export interface Catalog {
 }
 
 export async function loadCatalog(project: Project): Promise<Catalog> {
-  if (localHasVanished(project)) await changeStore(project, () => undefined);
+  if (localHasVanished(project) || isUnfinished(project)) await changeStore(project, () => undefined);
   return catalogOf(project, await readTipFiles(project));
 }
 
@@ -79,6 +80,7 @@ export async function changeStore<T>(project: Project, change: (catalog: Catalog
   ensureFolder(dirname(project.local));
   return withLock(join(dirname(project.local), '.lock'), async (contended) => {
     restoreLocal(project);
+    finishRewrites(project);
     // Only a writer that was killed leaves anything behind, and it leaves its lock too.
     if (contended) [project.store, project.local].forEach(removeLeftovers);
     const result = await change(catalogOf(project, await readTipFiles(project, { save: false })));
