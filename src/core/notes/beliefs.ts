@@ -8,7 +8,7 @@ import { sessionCount } from '../tips/tip';
 import { describesOnly } from './claims';
 import { sameSession } from './pastCalls';
 import type { Statement } from './remarks';
-import { dayOf, inOrder, periodOf, type Finding, type Sourced } from './topic';
+import { dayOf, inOrder, periodOf, VIEWS, type Finding, type Sourced } from './topic';
 
 type Run = [Statement, ...Statement[]];
 
@@ -18,9 +18,13 @@ const ORDERS =
 
 const keyOf = (text: string): string => [...new Set(termsOf(text))].sort().join(' ') || text;
 
+/** In "latency in the ingest path", the thing that is named. The rest only says where. */
+const headOf = (value: string): string[] => termsOf(value.split(/ (?:in|of|on|at|for|with|during) /)[0] ?? '');
+
 /** In doubt, two wordings are one view: a change that is missed does less harm than one that is made up. */
 function agrees(earlier: Statement, { value, stance }: Statement): boolean {
   const [a, b] = [new Set(termsOf(earlier.value)), new Set(termsOf(value))];
+  if (!headOf(earlier.value).some((term) => b.has(term)) && !headOf(value).some((term) => a.has(term))) return false;
   const share = [...a].filter((term) => b.has(term)).length / Math.min(a.size, b.size);
   return stance === 'keeps' ? share > 0 : stance === 'revises' ? share === 1 : share >= 0.5;
 }
@@ -98,7 +102,7 @@ function findingOf(topic: string, runs: Run[]): Finding {
       advice: redacted({
         // A view is no mistake that could recur, so it has no place in a briefing.
         category: 'optimization',
-        domain: 'project',
+        domain: VIEWS,
         subtask: topic,
         content: `${whose} ${topic} is ${value}, as an agent concluded on ${dayOf(evidence.date)}.`,
         trigger: `Weighing the ${topic}`,

@@ -27,15 +27,15 @@ const CHOSEN = 'default|preferred|standard|chosen';
 const WHOLE = '(?:project|team|product|codebase|repo|repository|system|service|app|application|platform)';
 const OWNER = `(?<owner>our|(?:the|this|our) (?:[\\w-]+ )?[\\w-]+'s|the|my)`;
 const WHEN =
-  '(?:right now|now|today|currently|at (?:this point|the moment|present)|overall|here|still|really|actually|clearly|definitely|therefore|this (?:week|month|quarter)|going forward)';
+  '(?:right now|now|today|currently|at (?:this (?:point|stage)|the moment|present)|overall|here|still|really|actually|clearly|definitely|therefore|this (?:week|month|quarter)|going forward)';
 const HEAD = `(?:(?:current|new|overall) )?(?<rank>${RANK} )?(?:(?:remaining|current|open|overall) )?(?<kind>[\\w-]+ )??(?<noun>${NOUNS})`;
 const SCOPE = `(?: (?:of|for|to|in|on|behind|facing|with) (?<scope>[^,;:]{2,60}?))??`;
-const IS = `(?:is|remains|(?:has|have) (?:now )?(?:become|(?:shifted|moved|changed)(?: again)?(?: from [^,;:]{2,40}?)? to)|(?:turns|turned) out to be|continues to be)`;
+const IS = `(?:is|remains|(?:has|have) (?:now )?(?:become|(?:shifted|moved|changed)(?: again)?(?: from [^,;:]{2,40}?)? to)|(?:turns|turned) out to be|(?:continues|appears|seems) to be|has emerged as|poses|represents|lies in|comes from)`;
 const OPENING = '(?:^|[,;:—–] ?|\\b(?:that|so|but|and|think|believe|conclude|say|now|shows?|showed|means|confirms?) )';
 
 const FORMS = [
   `\\b${OWNER} ${HEAD}${SCOPE}(?:,? ${WHEN},?)* ${IS}(?: ${WHEN})*:? (?<value>.+)`,
-  `${OPENING.replace('|and', '')}(?<value>(?:[^\\s,;:]+ ){0,4}?[^\\s,;:]+?)(?:, not [^,]{2,40},)?(?: ${WHEN})* ${IS}(?: ${WHEN})* ${OWNER} ${HEAD}${SCOPE}(?: ${WHEN})*(?:[,;:—–(]|\\.?$| (?:because|since|after|not)\\b)`,
+  `${OPENING.replace('|and', '')}(?<value>(?!that )(?:(?!(?:shows?|showed|means|confirms?) )[^\\s,;:]+ ){0,4}?[^\\s,;:]+?)(?:, (?:not|rather than) [^,]{2,40},)?(?: ${WHEN})* ${IS}(?: ${WHEN})* ${OWNER} ${HEAD}${SCOPE}(?: ${WHEN})*(?:[,;:—–(]|\\.?$| (?:because|since|after|not)\\b)`,
   `${OPENING}(?:${OWNER} )?${HEAD}${SCOPE}(?: ${WHEN})*: (?<value>.+)`,
   // Any other thing that the project is said to have one of: "our default database is Postgres".
   `${OPENING}(?<owner>our|(?:the|this) ${WHOLE}'s) (?<rank>main |primary |(?=${CHOSEN}))(?<noun>(?:[a-z-]+ ){0,2}?[a-z-]+)(?: ${WHEN})* ${IS}(?: ${WHEN})* (?<value>.+)`,
@@ -45,6 +45,9 @@ const TITLE = `((?:the|our) [\\w' -]{0,30}?(?:${NOUNS})[\\w' -]{0,30}?)`;
 const THING = '([^,;:.—–]{2,50}?)';
 /** Other ways of saying it, each put into one of those forms. */
 const REWORDINGS = [
+  [`\\bthe ((?:[\\w-]+ ){1,3}(?:${NOUNS})) (?:that )?(?:we (?:face|have|run)|facing us)\\b`, 'our $1'],
+  [`\\b(${NOUNS})(?: (?:that )?I (?:can )?see|, (?:as I see it|in my (?:view|opinion)|I (?:think|believe)),)`, '$1'],
+  [`\\b(?:points? to|identifie[sd]|singles out) ${THING} as ${TITLE}(?=[,;:.]|$)`, 'shows that $2 is $1'],
   [
     `${THING} is (?:no longer|not) ${TITLE}(?: any ?more)? ?[,;:.—–] ?(?:but |and )?(?:it(?:'s| is)(?: now)? ${THING}|${THING} is(?: now)?)\\.?$`,
     ' $2 is now $3$4, not $1.',
@@ -57,19 +60,21 @@ const REWORDINGS = [
 export const MAY_CLAIM = new RegExp(`\\b(?:${NOUNS})\\b|(?:\\bour|['’]s) (?:main|primary|${CHOSEN}) `, 'i');
 
 const UNSURE =
-  /\?$|\b(?:if|whether|unless|might|may|could|would|maybe|perhaps|suppose|assum\w+|for example|e\.g|let me|doubt|not (?:sure|true|think)|don't (?:think|believe)|thought|used to|previously|originally|earlier I)\b/i;
+  /\?$|\b(?:if|whether|unless|might|may|could|would|maybe|perhaps|suppose|assum\w+|for example|e\.g|let me|doubt|not (?:sure|true|think)|don't (?:think|believe)|thought|used to|previously|originally|earlier I|(?:wrong|false|mistake) to|(?:apart|aside) from|other than|besides)\b/i;
 const REVISES = /\b(?:now|no longer|any ?more|not|shifted|moved|changed|become|turn(?:s|ed) out|revis\w+|wrong|new)\b/i;
 /** Right after the answer: "staffing now", "data quality, not latency". */
 const CONTRASTS = /^[ ,—–]*(?:now|not|rather than|instead|and no)\b/i;
 const KEEPS = /\b(?:still|remains|continues)\b/i;
 /** "no longer latency but data quality", "not latency; it is data quality" */
 const DENIAL = /^(?:no longer|not) .{2,60}?(?:,? but(?: rather)?|[,;:—–.] ?(?:it(?:'s| is)|but))(?: now)? /i;
+const OPINION = /^(?:I|we) (?:now )?(?:think|believe) (?:that )?/i;
 const END_OF_VALUE =
   /[,;:(—–!]| - |\.(?: |$)| (?:because|since|after|as|given|which|so|not|rather than|instead of|now|and not|due to|based on|these days|for now|right now|at the moment)\b/i;
 const NO_VALUE =
   /^(?:not|no|now|that|this|it|its|what|which|how|when|where|why|here|there|they|clear|obvious|unclear|unknown|unchanged|the same|the following|in|on|at|also|just|likely|probably|low|high|small|gone|fixed|(?:re)?solved|addressed|mitigated|confirmed|identified|removed|reduced|handled|covered|\w+[^e]ed (?:by|in|to|on|above|below))(?:'s)?(?: |$)/i;
-/** A scope that points at the work in hand names nothing that another session could mean too. */
-const AT_HAND = /^(?:this|that|these|those|it|your|my|you|me|now|each|both)\b|^the \S+$/i;
+/** A scope that points at the work in hand names nothing that another session could mean too: "the test failure". */
+const AT_HAND =
+  /^(?:this|that|these|those|it|your|my|you|me|now|each|both)\b|^the \S+$|^(?:the )?(?:(?:fail\w+|broken|remaining|flaky|unit|test|build|ci|lint|type|error|bug|crash|issue|problem|job|check)(?:e?s)?(?: |$))+$/i;
 /** A plain answer names a thing. A longer one is an explanation of the task in hand. */
 const PLAIN_WORDS = 4;
 /** With more words than this round it, it is a step in an argument. */
@@ -100,9 +105,7 @@ function claimFrom(found: RegExpExecArray, sentence: string, prompt: string): Cl
   const { owner = '', rank, kind = '', scope = '', value: rest = '' } = found.groups ?? {};
   const noun = found.groups?.noun?.toLowerCase() ?? '';
   const answer = rest.replace(DENIAL, '');
-  const value = (answer.split(END_OF_VALUE)[0] ?? '')
-    .replace(/^(?:I|we) (?:now )?(?:think|believe) (?:that )?/i, '')
-    .trim();
+  const value = answer.replace(OPINION, '').split(END_OF_VALUE)[0]?.trim() ?? '';
   const words = value.split(' ').length;
   if (!termsOf(value).length || NO_VALUE.test(value) || words > MAX_VALUE_WORDS) return undefined;
   // A doubt after the answer, as in "latency, which could cost us users", takes nothing from it.

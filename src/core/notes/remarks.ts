@@ -29,11 +29,12 @@ export interface Remarks {
 }
 
 const ANNOUNCES =
-  /\b(?:(?:we|I|project|repo|team)(?:'ve| have| has| just| now| are|'re)* (?:switch|migrat|mov|replac|dropp)(?:ed|ing)\b|from now on|going forward|no longer use\b|stop using)/i;
+  /\b(?:(?:we|I|project|repo|team)(?:'ve| have| has| just| now| are|'re| was| been)* (?:(?:switch|migrat|mov|replac|dropp)(?:ed|ing)|now use|(?:use|using|on) \S+ now)\b|been replaced (?:by|with)|use \S+ any ?more|from now on|going forward|no longer use\b|stop using)/i;
 const UNDECIDED = /\?$|\b(?:if|whether|maybe|might|could|would)\b/i;
 const GIVES_REASON =
   /\b(?:after|because|since|given|based on|due to|now that|following|show(?:s|ed)|reveal(?:s|ed)|found|turn(?:s|ed) out|measured|profil\w+|left|leaving|resigned)\b/i;
-const ATTRIBUTED = /^>|^["“]|\b(?:according to|says|said|states|claims|reads|writes|wrote)\b/i;
+const ATTRIBUTED =
+  /^>|^["“]|\b(?:according to|says|said|states|claims|reads|writes|wrote|thinks|believes|feels|argues?|insists?)\b/i;
 
 /** These bound what one transcript leaves behind, and the memory that reading it takes. The latest are kept. */
 const MAX_KEPT = 200;

@@ -59,6 +59,9 @@ export interface Finding {
   superseded: { fingerprint: string; by: string; date: string; because: string }[];
 }
 
+/** The domain of the tips that state a view. */
+export const VIEWS = 'project';
+
 export const dayOf = (time: string): string => time.slice(0, 10) || 'undated';
 
 export function changesIn({ threads }: Pick<Topic, 'threads'>): number {

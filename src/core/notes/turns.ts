@@ -30,6 +30,11 @@ export interface Turn {
 /** Errors that say that the command itself is gone, and not that this run went wrong. */
 export const GONE =
   /command not found|: not found$|not recognized|missing script|(?:script|command|task|recipe)\b.{0,40}\b(?:not found|does not exist)|couldn't find a script|no rule to make target|(?:unknown|unrecognized|unexpected|invalid|no such|unsupported) (?:flag|option|argument|(?:sub)?command|task|url type|protocol)|is not a \S+ command|not defined: -|deprecated|no longer|(?:was|been|is) (?:removed|replaced|renamed|retired|disabled)|configured to use|\buse \S.{0,40} instead/i;
+/** The program is there, and the file that tells it what to do is not. A wrong folder gives the same words. */
+const NO_SETUP =
+  /\b(?:no|not find|n't find) (?:\S+ ){0,6}?(?:\w*file|config\w*|manifest|\w+\.\w+)\b|\b(?:\w*file|config\w*|manifest) (?:was )?(?:not found|does not exist)/i;
+/** Something that the command needs is not running, which says nothing of the command. */
+const SERVICE_DOWN = /connection refused|ECONNREFUSED|(?:not|n't) connect|is not running|already in use|EADDRINUSE/i;
 /** A check that says one of these has run, and done its job. */
 const FOUND_A_FAULT =
   /\b\d+ (?:fail|error)|^(?:--- FAIL|FAIL|\(fail\))|[Aa]ssert|\b[Ee]xpected\b|\berror TS\d|:\d+:\d+/;
@@ -126,7 +131,7 @@ function afterFailure(calls: PastCalls, old: Use, failures: Use[]): Turn | undef
   const { call, stage } = old;
   const error = call.failure?.error ?? '';
   const gone = isGone(old);
-  if (!gone && OUTAGE.test(error)) return undefined;
+  if (!gone && (OUTAGE.test(error) || SERVICE_DOWN.test(error))) return undefined;
   const following = calls.after(call).slice(0, CALLS_TO_A_REPLACEMENT);
   // After an edit, it may be the edit that helped.
   const edit = gone ? -1 : following.findIndex(({ action }) => action === 'edit');
@@ -145,10 +150,18 @@ function afterFailure(calls: PastCalls, old: Use, failures: Use[]): Turn | undef
   };
   const takesOver = (): boolean =>
     purposeOf(stage) !== undefined &&
-    (call.failure?.mistake || stage.args.join() === next.stage.args.join()) &&
-    stage.program !== next.stage.program &&
+    (NO_SETUP.test(error) ||
+      (stage.program !== next.stage.program &&
+        (call.failure?.mistake || stage.args.join() === next.stage.args.join()))) &&
     isNewHabit(successesOf(calls, to, stage.folder), call);
-  if (!gone && !mentions(error, ownWords(to, from)) && !recurs() && !takesOver()) return undefined;
+  // Other work in between, such as seeding a database, may be what helped. Installing with the new tool is part of the move.
+  const isDirect = tried
+    .slice(0, tried.indexOf(next))
+    .every(
+      ({ stage: between }) =>
+        !purposeOf(between) || (purposeOf(between) === 'install' && between.program !== stage.program),
+    );
+  if (!gone && !mentions(error, ownWords(to, from)) && !(isDirect && (recurs() || takesOver()))) return undefined;
 
   const successes = successesOf(calls, from, stage.folder);
   const before = successes.filter((use) => byTime(use.call, call) < 0);

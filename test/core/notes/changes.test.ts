@@ -51,6 +51,9 @@ describe('changes of practice', () => {
     ['npm test', 'sh: 1: jest: not found', 'pnpm test'],
     ['npm test', 'Use "pnpm install" for installation in this project', 'pnpm test'],
     ['npm test', "Error: Cannot find module 'vitest'", 'pnpm test'],
+    ['npx jest', 'Error: Could not find a config file based on provided values', 'npx vitest run'],
+    ['tox -e py311', 'ROOT: No tox.ini or setup.cfg or pyproject.toml found', 'nox -s tests'],
+    ['make build', 'make: *** No targets specified and no makefile found.  Stop.', 'cmake --build build'],
   ];
   for (const [old, error, next] of turns) {
     it(`sees \`${old}\` give way to \`${next}\` after "${error}"`, async () => {
@@ -72,6 +75,12 @@ describe('changes of practice', () => {
     assert.deepEqual(await changesIn(...sessions), [['npm test', 'pnpm test']]);
     assert.deepEqual(await changesIn(...sessions, story(passes('npm test'))), []);
   });
+
+  for (const prompt of ['We use pnpm now.', "Don't use npm any more, use pnpm.", 'npm has been replaced by pnpm.'])
+    it(`takes "${prompt}" for such a word`, async () =>
+      assert.deepEqual(await changesIn(story(passes('npm test')), storyIn({ prompt }, passes('pnpm test'))), [
+        ['npm test', 'pnpm test'],
+      ]));
 
   it('follows a practice that comes back', async () => {
     const gone = (command) => fails(command, `bash: ${command.split(' ')[0]}: command not found`);
@@ -114,6 +123,16 @@ describe('changes of practice', () => {
       story(passes('npm install')),
       story(fails('npm install', 'npm error network ETIMEDOUT'), passes('pnpm install')),
       story(passes('pnpm install')),
+    ],
+    'a service that was down': () => [
+      story(passes('pytest')),
+      story(fails('pytest', 'psycopg2.OperationalError: connection refused'), passes('make test')),
+      story(passes('make test')),
+    ],
+    'a failure that other work put right': () => [
+      story(passes('pytest')),
+      story(fails('pytest', 'sqlite3.OperationalError: no such table: users'), passes('make db'), passes('make test')),
+      story(passes('make test')),
     ],
     'a program that was installed on the spot': () => [
       story(fails('jq . a.json', 'bash: jq: command not found'), passes('brew install jq'), passes('jq . a.json')),
@@ -180,6 +199,16 @@ describe('changes of view', () => {
       'We thought the main risk was latency, but the main risk is actually data quality.',
       'At this point the main risk to the project is staffing — only one maintainer is left.',
     ],
+    [
+      'The biggest risk we face is latency.',
+      'Profiling showed that data quality poses the greatest risk to the project.',
+      "I now believe that staffing is the project's main risk.",
+    ],
+    [
+      'The main risk I see for this project is latency.',
+      'The profiling run points to data quality as the main risk.',
+      'Our main risk at this stage lies in staffing.',
+    ],
   ];
   for (const sentences of wordings) {
     it(`reads "${sentences[1]}"`, async () =>
@@ -200,6 +229,20 @@ describe('changes of view', () => {
     ]);
   });
 
+  it('tells apart two things in one place', async () => {
+    const found = await changesIn(
+      ...said('Our main risk is latency in the ingest path.', 'Our main risk is data quality in the ingest path.'),
+    );
+    assert.deepEqual(found, [['Latency in the ingest path.', 'Data quality in the ingest path.']]);
+  });
+
+  it('does not take two failures with no name for one', async () => {
+    const causes = ['a missing import', 'a stale snapshot'].map(
+      (cause) => `The root cause of the test failure is ${cause}.`,
+    );
+    assert.deepEqual(await changesIn(...said(...causes)), []);
+  });
+
   const first = "The project's main risk is latency.";
   const unchanged = [
     'Our biggest risk is API latency.',
@@ -209,6 +252,9 @@ describe('changes of view', () => {
     'The main risk is merge conflicts.',
     'The main risk of this change is a broken import.',
     'So easing will not help; the real risk is the cell count.',
+    'Apart from latency, our main risk is staffing.',
+    'Some argue that our main risk is staffing.',
+    'It is wrong to say that our main risk is staffing.',
     'The main problem is a missing comma.',
     "According to the README, the project's main risk is staffing.",
     "```\nThe project's main risk is staffing.\n```",
