@@ -15,12 +15,13 @@ import { riskOf } from '../tips/risk';
 import { namedTallies, talliesOf } from '../tips/tallies';
 import { contentKey, mergeEvidence, PRIORITIES, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
-import { changeStore, findTip, loadCatalog } from './catalog';
+import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { findDuplicates } from './duplicates';
 import type { Models } from './models';
 import type { Project } from './project';
 import { isWithin } from './repository';
 import { metered } from './spend';
+import { clash } from './teams/kinship';
 import { nameList, namesOf, teamTip, type TeamTip } from './teams/teamTip';
 import { rewriteTogether } from './unfinished';
 
@@ -64,7 +65,11 @@ export async function previewConsolidation(
   models: Models,
   threshold?: number,
 ): Promise<Consolidation> {
-  const { groups, conflicts, warnings } = await findDuplicates(
+  const {
+    groups: alike,
+    conflicts,
+    warnings,
+  } = await findDuplicates(
     project,
     // A personal tip serves other projects too, so it neither takes in this one's tips nor gives way to them.
     (await loadCatalog(project)).tips.filter(
@@ -73,6 +78,12 @@ export async function previewConsolidation(
     models,
     threshold,
   );
+  // Likeness passes over small words, and finds "turn it on" and "turn it off" the same.
+  const groups = alike.flatMap(([first, ...others]) => {
+    const opposed = others.filter(({ tip }) => clash(first.tip, tip));
+    conflicts.push(...opposed.map((other): [Listed, Listed] => [first, other]));
+    return opposed.length < others.length ? [[first, ...others.filter((other) => !opposed.includes(other))]] : [];
+  });
   warnings.push(
     ...conflicts.map(
       ([a, b]) =>

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { loadCatalog } from '../../../src/core/project/catalog';
 import { composeBlock } from '../../../src/core/project/recall';
+import { putAll, threeChanges, threeViews } from '../../support/histories';
 import { agentSession } from '../../support/hooks';
 import { seenOn, storeWith, tipsOf } from '../../support/teams';
 
@@ -116,6 +117,40 @@ describe('contradictions in a merge', () => {
     box.tips('approve', 'always');
     box.tips('merge', other.root, '--yes');
     assert.deepEqual(statuses(box), { always: 'active', never: 'held' });
+  });
+
+  it('are not consolidated, where they differ only in a small word', () => {
+    const box = storeWith(
+      ...['on', 'off'].map((id) => ({ id: `tip-${id}`, content: `Turn ${id} source maps in production.` })),
+    );
+    const { merged, warnings } = JSON.parse(box.tips('consolidate', '--yes'));
+    assert.deepEqual([merged, /contradict each other/.test(warnings[0])], [0, true]);
+  });
+
+  it("between two teammates' positions on a topic are settled for the later", () => {
+    const histories = [threeChanges(), threeViews()];
+    const [ana, ben] = [
+      [6, 3],
+      [8, 4],
+    ].map((lengths) => {
+      const box = storeWith();
+      box.tips(
+        'import',
+        ...putAll(
+          box,
+          histories.flatMap((sessions, i) => sessions.slice(0, lengths[i])),
+        ),
+      );
+      box.tips('compact');
+      assert.deepEqual(box.json('merge').changes, []);
+      for (const { id, fingerprint } of box.json('list', '--status', 'active'))
+        if (fingerprint.startsWith('topic-')) box.tips('share', id);
+      return box;
+    });
+    ana.tips('merge', ben.root, '--yes');
+    const block = ana.tips('inject', 'run the tests, and weigh the main risk');
+    assert.match(block, /with `just test`[^]*is staffing|is staffing[^]*with `just test`/);
+    assert.doesNotMatch(block, /with `make test`|data quality/);
   });
 
   it('refuse an unknown conflict or choice', () => {

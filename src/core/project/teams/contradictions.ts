@@ -1,22 +1,27 @@
 // Tips that say the opposite: each is scoped to where it holds, or the evidence decides, or a person must.
 import { codeSpans } from '../../learning/model/grounding';
+import { advises } from '../../notes/advice';
+import { VIEWS } from '../../notes/topic';
 import { profileOf } from '../../recall/likeness';
 import { likelyPairs } from '../../recall/pairs';
+import { termsOf } from '../../recall/terms';
 import { groupBy } from '../../text/collections';
 import { listOf } from '../../text/phrases';
+import { isPosition } from '../../tips/position';
 import { riskOf } from '../../tips/risk';
 import { AXES, SPELLINGS } from '../../tips/scope';
 import { tallyOf } from '../../tips/tallies';
 import { sessionCount } from '../../tips/tip';
 import { claimOf, withoutPlaces, type Claim } from './claims';
 import { OPPOSED_WORDS, sayOpposite } from './kinship';
+import { forbidsAdvice, keysOfAdvice, keysOfBans, stancesOf } from './stances';
 import { nameList, namesOf, wordedAt, type TeamTip } from './teamTip';
 
 /** One session can be an accident. */
 const LEAST_SUPPORT = 2;
 /** With this many times the support, the later of two tips is clearly the better. */
 const CLEAR_MARGIN = 2;
-/** Tips that swap the same two commands are few once twins are joined. The cap keeps a strange store near linear. */
+/** Tips that advise the same thing are few once twins are joined. The cap keeps a strange store near linear. */
 const MAX_OPPOSITES = 20;
 
 function supportOf({ evidence, effectiveness }: TeamTip): number {
@@ -24,9 +29,10 @@ function supportOf({ evidence, effectiveness }: TeamTip): number {
   return sessionCount(evidence) + success - failure;
 }
 
+const lastSeen = (tip: TeamTip): string => tip.evidence.at(-1)?.date ?? wordedAt(tip) ?? tip.created ?? '';
+
 /** It was seen later, and either has far more behind it, or has held in several sessions since the other last did. */
 export function clearlyBeats(tip: TeamTip, other: TeamTip): boolean {
-  const lastSeen = (each: TeamTip): string => each.evidence.at(-1)?.date ?? wordedAt(each) ?? each.created ?? '';
   const [support, rival] = [supportOf(tip), supportOf(other)];
   if (lastSeen(tip) <= lastSeen(other) || support < LEAST_SUPPORT) return false;
   const turned =
@@ -63,9 +69,51 @@ function* swappedCommands(tips: TeamTip[]): Generator<[number, number]> {
   }
 }
 
+/** Triggers with no word in common are of two situations, and each may have its own rule. */
+function mayMeet(a: TeamTip, b: TeamTip): boolean {
+  const [ofA, ofB] = [termsOf(a.trigger), termsOf(b.trigger)];
+  return a.match?.folder === b.match?.folder && (!ofA.length || !ofB.length || ofA.some((term) => ofB.includes(term)));
+}
+
+/** Pairs in which one forbids what the other advises. */
+function* brokenBans(tips: TeamTip[], texts: string[]): Generator<[number, number]> {
+  const stances = texts.map(stancesOf);
+  const advisers = groupBy(
+    stances.flatMap((each, i) => keysOfAdvice(each).map((key) => ({ key, i }))),
+    ({ key }) => key,
+  );
+  for (const [i, own] of stances.entries()) {
+    const others = keysOfBans(own).flatMap((key) => advisers.get(key)?.slice(0, MAX_OPPOSITES) ?? []);
+    for (const j of new Set(others.map((other) => other.i)))
+      if (forbidsAdvice(own, stances[j]!) && mayMeet(tips[i]!, tips[j]!)) yield [i, j];
+  }
+}
+
+/** Both are views on one question, or `tip` is the practice that took the place of the other's. */
+function rivals(tip: TeamTip, other: TeamTip): boolean {
+  if (tip.domain === VIEWS) return other.domain === VIEWS;
+  const { program, subcommand, flags = [] } = tip.match ?? {};
+  const name = [program, subcommand].filter(Boolean).join(' ');
+  return Boolean(program) && tip.trigger === other.trigger && advises(other, { name, needs: flags, lacks: [] });
+}
+
+/** Teammates whose sessions end at different times hold different positions on one topic. */
+function* rivalPositions(tips: TeamTip[]): Generator<[number, number]> {
+  const positions = [...tips.keys()].filter((i) => isPosition(tips[i]!));
+  for (const some of groupBy(positions, (i) => tips[i]?.subtask).values())
+    for (const i of some)
+      for (const j of some.slice(0, MAX_OPPOSITES)) if (i !== j && rivals(tips[i]!, tips[j]!)) yield [i, j];
+}
+
+/** A position is what held at the time, so of two the later is right. */
+function beats(tip: TeamTip, other: TeamTip): boolean {
+  return isPosition(tip) && isPosition(other) ? lastSeen(tip) > lastSeen(other) : clearlyBeats(tip, other);
+}
+
 function opposedPairs(tips: TeamTip[]): [TeamTip, TeamTip][] {
-  const profiles = tips.map(({ content }) => profileOf({ content: withoutPlaces(content) }));
-  const pairs = [...swappedCommands(tips)];
+  const texts = tips.map(({ content }) => withoutPlaces(content));
+  const profiles = texts.map((content) => profileOf({ content }));
+  const pairs = [...swappedCommands(tips), ...brokenBans(tips, texts), ...rivalPositions(tips)];
   for (const [i, j] of likelyPairs(profiles, OPPOSED_WORDS)) {
     if (sayOpposite(profiles[i]!, profiles[j]!)) pairs.push([i, j]);
   }
@@ -94,10 +142,12 @@ function keptApart(a: TeamTip, b: TeamTip, narrow: (tip: TeamTip, claim: Claim) 
   return false;
 }
 
-/** Takes unsettled tips, one for each lesson, and gives them back in the same order. */
-export function settle(tips: TeamTip[]): TeamTip[] {
+/** Takes unsettled tips, one for each lesson, and gives them back in the same order. The `past` take no part. */
+export function settle(tips: TeamTip[], past: Set<TeamTip>): TeamTip[] {
   // Words that wait for review must not take a good tip out of use.
-  const pairs = opposedPairs(tips.filter(({ status }) => status === 'active')).filter((pair) => !pair.some(riskOf));
+  const pairs = opposedPairs(tips.filter((tip) => tip.status === 'active' && !past.has(tip))).filter(
+    (pair) => !pair.some(riskOf),
+  );
   const scopes = new Map<TeamTip, Claim>();
   const narrow = (tip: TeamTip, claim: Claim): void => {
     const scope = scopes.get(tip) ?? {};
@@ -115,7 +165,7 @@ export function settle(tips: TeamTip[]): TeamTip[] {
     ])
     .filter(({ tip, by }) => !keeps(tip, by));
   const defeats = groupBy(
-    threats.filter(({ tip, by }) => clearlyBeats(by, tip)),
+    threats.filter(({ tip, by }) => beats(by, tip)),
     ({ tip }) => tip,
   );
   const ties = groupBy(

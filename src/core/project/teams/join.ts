@@ -6,7 +6,7 @@ import { FIELDS } from '../../tips/fields';
 import { riskOf } from '../../tips/risk';
 import { pooledCounts } from '../../tips/tallies';
 import { mergeEvidence } from '../../tips/tip';
-import { sayOpposite } from './kinship';
+import { clash, sayOpposite } from './kinship';
 import {
   canonical,
   hashOfWording,
@@ -61,7 +61,7 @@ function liveWordings(copies: TeamTip[]): Wording[] {
 
 function disagree(a: Wording, b: Wording): boolean {
   const [ofA, ofB] = [profileOf(a), profileOf(b)];
-  return sayOpposite(ofA, ofB) || (wordLikeness(ofA, ofB) < UNRELATED && !(a.match && b.match));
+  return sayOpposite(ofA, ofB) || clash(a, b) || (wordLikeness(ofA, ofB) < UNRELATED && !(a.match && b.match));
 }
 
 function isDisputed(copies: TeamTip[], wordings: Wording[]): boolean {

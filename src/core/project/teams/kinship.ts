@@ -1,6 +1,7 @@
 // Whether two tips say the same or the opposite, surely enough to act on with no person ticking each pair. So one may
-// add words to the other, but neither may change any.
+// add words to the other, but neither may change any, unless it forbids what the other advises.
 import { particularsOf, relationOf, wordLikeness, type Profile } from '../../recall/likeness';
+import { forbidsAdvice, isProhibition, stancesOf } from './stances';
 import { same } from './teamTip';
 
 /** As for `consolidate`. */
@@ -14,15 +15,33 @@ function onlyAdds(a: Profile, b: Profile): boolean {
   return within(a, b) || within(b, a);
 }
 
+/** It also sees the small words that likeness passes over: "on" and "off", "with" and "without". */
+export function clash(a: { content: string }, b: { content: string }): boolean {
+  const [ofA, ofB] = [stancesOf(a.content), stancesOf(b.content)];
+  return forbidsAdvice(ofA, ofB) || forbidsAdvice(ofB, ofA);
+}
+
 export function saySame(a: Profile, b: Profile): boolean {
   return (
     onlyAdds(a, b) &&
     wordLikeness(a, b) >= SAME_WORDS &&
     same(particularsOf(a).sort(), particularsOf(b).sort()) &&
-    relationOf(a, b) === 'same'
+    relationOf(a, b) === 'same' &&
+    !clash(a, b)
   );
 }
 
+/** The one is the other, negated or reversed. */
 export function sayOpposite(a: Profile, b: Profile): boolean {
-  return onlyAdds(a, b) && wordLikeness(a, b) >= OPPOSED_WORDS && relationOf(a, b) === 'conflict';
+  if (!onlyAdds(a, b) || wordLikeness(a, b) < OPPOSED_WORDS || relationOf(a, b) !== 'conflict') return false;
+  const [ban, ...more] = [a, b].filter(({ content }) => isProhibition(content));
+  if (!ban || more.length) return true;
+  // "Mock network calls" adds one word to "avoid network calls", and that word is the advice.
+  const [lead] = stancesOf((ban === a ? b : a).content).advice[0] ?? [];
+  const banned = stancesOf(ban.content).bans.flatMap(({ terms }) => terms);
+  if (lead && banned.length && !banned.includes(lead)) return false;
+  // A second turn undoes the first: "never A before B" is "B before A", and "never A without B" is "A after B".
+  const having = (words: RegExp): number => [a, b].filter(({ key }) => words.test(key)).length;
+  const mayTurnTwice = having(/\b(?:without|unless|until)\b/) === 1 || having(/\b(?:before|after)\b/) === 2;
+  return !mayTurnTwice || clash(a, b);
 }

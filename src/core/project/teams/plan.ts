@@ -68,9 +68,19 @@ export function planMerge(
 ): Plan {
   const plan: Plan = { steps: [], tips: [], known: 0, faults: [] };
   const all: Copy[] = [...own, ...incoming.map((tip) => ({ tip }))];
-  const lessons = reconcile(all);
+  // Only the ledger says so. A shared tip is judged by its file, as it will be in every other clone.
+  const isPast = (copy: Copy): boolean => {
+    const verdict = ledger.lessons.get(copy.tip.fingerprint)?.supersession;
+    return Boolean(verdict && !verdict.overruled) && 'path' in copy && folderOf(copy.path) !== project.store;
+  };
+  const lessons = reconcile(all, isPast);
   const apart = new Set(keepLocal ? lessons.flatMap(({ copies }) => localTwinsIn(project, copies)) : []);
-  for (const { tip, copies } of apart.size ? reconcile(all.filter((copy) => !apart.has(copy))) : lessons) {
+  for (const { tip, copies } of apart.size
+    ? reconcile(
+        all.filter((copy) => !apart.has(copy)),
+        isPast,
+      )
+    : lessons) {
     const files = copies.filter((copy) => 'path' in copy);
     const arrives = files.length < copies.length;
     const step = stepFor(project, tip, files, arrives && !(keepLocal && files.length));

@@ -51,8 +51,14 @@ function* sayingTheSame(tips: TeamTip[]): Generator<[number, number]> {
   }
 }
 
-/** By id. Copies are one lesson if they share an id or a fingerprint, or say the same. */
-export function reconcile<Copy extends { tip: TeamTip }>(copies: Copy[]): Lesson<Copy>[] {
+/**
+ * By id. Copies are one lesson if they share an id or a fingerprint, or say the same. A lesson whose copies are all
+ * past contradicts nothing.
+ */
+export function reconcile<Copy extends { tip: TeamTip }>(
+  copies: Copy[],
+  isPast: (copy: Copy) => boolean = () => false,
+): Lesson<Copy>[] {
   const lessonOf = (some: Copy[]): Lesson<Copy> => ({
     tip: joinCopies(some.map(({ tip }) => unsettled(tip))),
     copies: some,
@@ -64,5 +70,9 @@ export function reconcile<Copy extends { tip: TeamTip }>(copies: Copy[]): Lesson
   const lessons = connected(named, sayingTheSame(named.map(({ tip }) => tip)))
     .map((twins) => (twins.length > 1 ? lessonOf(twins.flatMap((twin) => twin.copies)) : twins[0]!))
     .sort(byId);
-  return settle(lessons.map(({ tip }) => tip)).map((tip, i) => ({ tip, copies: lessons[i]!.copies }));
+  const past = new Set(lessons.filter((lesson) => lesson.copies.every(isPast)).map(({ tip }) => tip));
+  return settle(
+    lessons.map(({ tip }) => tip),
+    past,
+  ).map((tip, i) => ({ tip, copies: lessons[i]!.copies }));
 }
