@@ -25,7 +25,7 @@ const FOREIGN_STEM = 5;
 const MAX_REMEMBERED = 50_000;
 
 /** Tips repeat their words, so comparing many of them asks the same few things over and over. */
-function remembering<T>(work: (word: string) => T): (word: string) => T {
+export function remembering<T>(work: (word: string) => T): (word: string) => T {
   const answers = new Map<string, T>();
   return (word) => {
     const known = answers.get(word);
