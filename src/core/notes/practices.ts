@@ -5,7 +5,7 @@ import { exampleOf, matchOf, programIn } from '../learning/examples';
 import { subtasksOfTask } from '../recall/subtasks';
 import { compareText, uniqueBy } from '../text/collections';
 import { capitalise, code } from '../text/phrases';
-import { isPosition, positionFingerprint } from '../tips/position';
+import { positionFingerprint } from '../tips/position';
 import type { Tip } from '../tips/tip';
 import { advises } from './advice';
 import { evidenceOf, type PastCalls, type Use } from './pastCalls';
@@ -29,8 +29,8 @@ interface Reign {
   ended?: Turn;
 }
 
+/** `tips` are those that may advise a way, and so have no position among them. */
 export function practicesOf(turns: Turn[], calls: PastCalls, tips: Tip[]): Finding[] {
-  const others = tips.filter((tip) => !isPosition(tip));
   const chains: [Turn, ...Turn[]][] = [];
   for (const turn of turns) {
     const { stage } = turn.old;
@@ -39,9 +39,9 @@ export function practicesOf(turns: Turn[], calls: PastCalls, tips: Tip[]): Findi
       return last.old.stage.folder === stage.folder && isWay(last.to, stage);
     });
     if (chain) chain.push(turn);
-    else if (turn.before.length || advisersOf(others, turn.from, [turn.old]).length) chains.push([turn]);
+    else if (turn.before.length || advisersOf(tips, turn.from, [turn.old]).length) chains.push([turn]);
   }
-  return chains.map((chain) => findingOf(chain, calls, others));
+  return chains.map((chain) => findingOf(chain, calls, tips));
 }
 
 function advisersOf(tips: Tip[], way: Way, uses: Use[]): Tip[] {
@@ -119,7 +119,10 @@ function findingOf(chain: [Turn, ...Turn[]], calls: PastCalls, tips: Tip[]): Fin
       : advisersOf(tips, way, [...uses, ended.old]).filter((tip) => !advises(tip, current));
     const because = `${code(keyOfWay(way))} gave way to ${code(keyOfWay(heir.way))} on ${dayOf(ended.time)}`;
     return [fingerprintOf(reign), ...stale.map(({ fingerprint }) => fingerprint)].map((fingerprint) => ({
-      ...{ fingerprint, by: fingerprintOf(heir), date: ended.time, because },
+      fingerprint,
+      by: fingerprintOf(heir),
+      date: ended.time,
+      because,
     }));
   });
   return {

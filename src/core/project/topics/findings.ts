@@ -1,4 +1,4 @@
-// All that has changed in a project, worked out afresh from its evidence. So the order of reading can't matter.
+// All that has changed in a project, worked out from the whole of its evidence. So the order of reading can't matter.
 import { distil } from '../../learning/distil';
 import { beliefsOf } from '../../notes/beliefs';
 import { limitOf } from '../../notes/limits';
@@ -8,10 +8,12 @@ import { inOrder, type Finding, type Sourced } from '../../notes/topic';
 import { findTurns, type Turn } from '../../notes/turns';
 import { readState, writeState } from '../../system/files';
 import { compareText } from '../../text/collections';
+import { hashOf } from '../../text/hash';
+import { isPosition } from '../../tips/position';
 import { loadCatalog } from '../catalog';
 import { distinctTranscripts, type History } from '../history';
 import type { Project } from '../project';
-import { tipOf } from '../snapshotFile';
+import { tipOf, type TipFile } from '../snapshotFile';
 import { loadTrails } from '../trails';
 import { topicState } from './places';
 import type { Prose } from './prose';
@@ -22,7 +24,40 @@ export interface Findings {
   setAside: Map<string, Sourced[]>;
 }
 
+/** Raise it when the same evidence would give other findings. */
+const FINDINGS_VERSION = 1;
+
+interface Kept {
+  /** Hashes of what they were worked out from. Tips count only where a practice has turned. */
+  sessions: string;
+  tips?: string;
+  findings: Finding[];
+  setAside: [string, Sourced[]][];
+}
+
+/** Working them out loads every past call, so that is done only when there is new evidence. */
 export async function findChanges(project: Project, history: History, prose: Prose): Promise<Findings> {
+  const path = topicState(project, 'findings.json');
+  const stamps = (read: Record<string, { stamp: string }>): string[] =>
+    Object.entries(read).map(([key, { stamp }]) => key + stamp);
+  const sessions = hashOf(JSON.stringify([stamps(history.transcripts), stamps(prose), history.worked]));
+  let kept = readState<Kept>(path, FINDINGS_VERSION);
+  if (kept?.sessions !== sessions || (kept.tips && kept.tips !== (await advisersIn(project)).stamp)) {
+    kept = { ...(await workOut(project, history, prose)), sessions };
+    writeState(path, FINDINGS_VERSION, kept);
+  }
+  return { findings: kept.findings, setAside: new Map(kept.setAside) };
+}
+
+/** As their files have them: what the last pass laid over a tip must not decide this one. */
+async function advisersIn(project: Project): Promise<{ files: TipFile[]; stamp: string }> {
+  const files = (await loadCatalog(project)).tips
+    .map(({ files: [first] }) => first)
+    .filter(({ summary }) => summary.status !== 'superseded' && !isPosition(summary));
+  return { files, stamp: hashOf(files.map(({ path, stamp }) => path + stamp).join()) };
+}
+
+async function workOut(project: Project, history: History, prose: Prose): Promise<Omit<Kept, 'sessions'>> {
   const remarks = Object.values(prose);
   const witnesses = readState<SessionCall[]>(topicState(project, 'witnesses.json'), WITNESSES_VERSION) ?? [];
   const calls = callsOf(project, history, witnesses);
@@ -40,18 +75,13 @@ export async function findChanges(project: Project, history: History, prose: Pro
     remarks.flatMap(({ announcements }) => announcements).sort((a, b) => inOrder(a.evidence, b.evidence)),
     history.worked,
   ).filter(({ from, to, old }) => from.name !== to.name || !relapses.has(old.call.evidence ?? ''));
-  const { tips } = turns.length ? await loadCatalog(project) : { tips: [] };
-  const practices = practicesOf(
-    turns,
-    calls,
-    // As their files have them: what the last pass laid over a tip must not decide this one.
-    tips.filter(({ files }) => files[0].summary.status !== 'superseded').map(({ files }) => tipOf(files[0])),
-  );
+  const advisers = turns.length ? await advisersIn(project) : undefined;
+  const practices = practicesOf(turns, calls, advisers?.files.map(tipOf) ?? []);
   const changes = [...practices, ...limits.filter(isUntold(practices))];
 
   keepWitnesses(project, calls, witnesses, changes, turns);
   const beliefs = beliefsOf(remarks.flatMap(({ statements }) => statements));
-  return { findings: [...changes, ...beliefs.findings], setAside: beliefs.setAside };
+  return { tips: advisers?.stamp, findings: [...changes, ...beliefs.findings], setAside: [...beliefs.setAside] };
 }
 
 function causesIn(findings: Finding[]): Set<string> {
