@@ -2,8 +2,6 @@
 import { codeSpans } from '../../learning/model/grounding';
 import { advises } from '../../notes/advice';
 import { VIEWS } from '../../notes/topic';
-import { profileOf } from '../../recall/likeness';
-import { likelyPairs } from '../../recall/pairs';
 import { termsOf } from '../../recall/terms';
 import { groupBy } from '../../text/collections';
 import { listOf } from '../../text/phrases';
@@ -13,7 +11,7 @@ import { AXES, SPELLINGS } from '../../tips/scope';
 import { tallyOf } from '../../tips/tallies';
 import { sessionCount } from '../../tips/tip';
 import { claimOf, withoutPlaces, type Claim } from './claims';
-import { OPPOSED_WORDS, sayOpposite } from './kinship';
+import { nestedPairs, OPPOSED_WORDS, profileOfText, sayOpposite } from './kinship';
 import { forbidsAdvice, keysOfAdvice, keysOfBans, stancesOf } from './stances';
 import { nameList, namesOf, wordedAt, type TeamTip } from './teamTip';
 
@@ -112,9 +110,9 @@ function beats(tip: TeamTip, other: TeamTip): boolean {
 
 function opposedPairs(tips: TeamTip[]): [TeamTip, TeamTip][] {
   const texts = tips.map(({ content }) => withoutPlaces(content));
-  const profiles = texts.map((content) => profileOf({ content }));
+  const profiles = texts.map(profileOfText);
   const pairs = [...swappedCommands(tips), ...brokenBans(tips, texts), ...rivalPositions(tips)];
-  for (const [i, j] of likelyPairs(profiles, OPPOSED_WORDS)) {
+  for (const [i, j] of nestedPairs(profiles, OPPOSED_WORDS)) {
     if (sayOpposite(profiles[i]!, profiles[j]!)) pairs.push([i, j]);
   }
   return pairs.map(([i, j]) => [tips[i]!, tips[j]!]);

@@ -1,6 +1,8 @@
 // Whether two tips say the same or the opposite, surely enough to act on with no person ticking each pair. So one may
 // add words to the other, but neither may change any, unless it forbids what the other advises.
-import { particularsOf, relationOf, wordLikeness, type Profile } from '../../recall/likeness';
+import { particularsOf, profileOf, relationOf, wordLikeness, type Profile } from '../../recall/likeness';
+import { neighbours, wordKeys } from '../../recall/pairs';
+import { remembering } from '../../recall/terms';
 import { forbidsAdvice, isProhibition, stancesOf } from './stances';
 import { same } from './teamTip';
 
@@ -9,10 +11,29 @@ export const SAME_WORDS = 0.85;
 /** The likeness at which the learner, too, holds a tip that opposes another. */
 export const OPPOSED_WORDS = 0.8;
 
+/** A merge asks for each tip's twice, and the preview and the merge itself ask again. */
+export const profileOfText = remembering((content) => profileOf({ content }));
+
 function onlyAdds(a: Profile, b: Profile): boolean {
-  const within = (one: Profile, other: Profile): boolean =>
-    [...one.weights.keys()].every((term) => other.weights.has(term));
-  return within(a, b) || within(b, a);
+  const [fewer, more] = a.weights.size < b.weights.size ? [a, b] : [b, a];
+  for (const term of fewer.weights.keys()) if (!more.weights.has(term)) return false;
+  return true;
+}
+
+/** The pairs that are worth that question, the earlier position first. A bit for each word rules out most at once. */
+export function* nestedPairs(profiles: Profile[], threshold: number): Generator<[number, number]> {
+  const bits = new Map<string, number>();
+  const masks = Int32Array.from(profiles, ({ weights }) => {
+    let mask = 0;
+    for (const term of weights.keys()) mask |= bits.get(term) ?? bits.set(term, 1 << (bits.size % 32)).get(term)!;
+    return mask;
+  });
+  for (const [j, earlier] of neighbours(wordKeys(profiles, threshold))) {
+    for (const i of earlier) {
+      const shared = masks[i]! & masks[j]!;
+      if (shared === masks[i] || shared === masks[j]) yield [i, j];
+    }
+  }
 }
 
 /** It also sees the small words that likeness passes over: "on" and "off", "with" and "without". */

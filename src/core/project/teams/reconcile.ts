@@ -1,11 +1,9 @@
 // Any number of stores' tips become one tip for each lesson. It reads and writes nothing.
-import { profileOf } from '../../recall/likeness';
-import { likelyPairs } from '../../recall/pairs';
 import { compareText, groupBy } from '../../text/collections';
 import { claimOf } from './claims';
 import { settle, unsettled } from './contradictions';
 import { joinCopies } from './join';
-import { SAME_WORDS, saySame } from './kinship';
+import { nestedPairs, profileOfText, SAME_WORDS, saySame } from './kinship';
 import { canonical, namesOf, wordingsOf, type TeamTip } from './teamTip';
 
 export interface Lesson<Copy> {
@@ -36,13 +34,13 @@ function* sayingTheSame(tips: TeamTip[]): Generator<[number, number]> {
     // A tip that gave way is history. Joining it to one that stands would end that one too.
     (tip.status === 'superseded' ? [] : wordingsOf(tip)).map((wording) => ({
       position,
-      profile: profileOf(wording),
+      profile: profileOfText(wording.content),
       place: canonical([claimOf(wording, { stated: true }), wording.match?.folder]),
     })),
   );
   const link = (i: number, j: number): [number, number] => [wordings[i]!.position, wordings[j]!.position];
   for (const [i, j] of sharingAKey(wordings.map(({ profile, place }) => [place + profile.key]))) yield link(i, j);
-  for (const [i, j] of likelyPairs(
+  for (const [i, j] of nestedPairs(
     wordings.map(({ profile }) => profile),
     SAME_WORDS,
   )) {

@@ -1,6 +1,6 @@
 // What a tip tells you to do and not to do, clause by clause. Two tips clash, however the rest is worded, where one
 // advises all that the other forbids. The patterns are English only.
-import { termsOf } from '../../recall/terms';
+import { remembering, termsOf } from '../../recall/terms';
 
 export interface Stances {
   /** Each is the terms of one clause, in their order. A command or flag in backticks is one term. */
@@ -41,6 +41,8 @@ const REWORDINGS: [RegExp, string][] = [
   [/^(?:turn|switch|keep|leave) (?!on |off )(.+?) (?:off|disabled)\b/, 'disable $1'],
   [/^prefer (.+?) (?:over|to) /, 'use $1 instead of '],
 ];
+/** Most clauses have none of the words that those need. */
+const MAY_REWORD = /\b(?:be|must|should|is|are)\b|^(?:it's|ran|used|never|\w+ed|turn|switch|keep|leave|prefer) /;
 /** Opposites of manner. The first of each is read as the second, forbidden. */
 const MANNERS = Object.entries({
   'serially|sequentially|one at a time|one by one': 'in parallel',
@@ -57,21 +59,24 @@ const EXCEPTION = /\b(?:without|unless|until|except|only|alone|just)\b/;
 /** A longer clause is an explanation. */
 const MAX_BAN = 8;
 
+const termOf = remembering((word) => termsOf(word).join('+'));
+
 /** Commands stand in the text as numbers in backticks, so that nothing in them is read as English. */
 function termsIn(clause: string, commands: string[]): string[] {
   let order = '';
   return clause.split(/[ ,]+/).flatMap((word) => {
     // "A before B" has the same words as "B before A".
     if (word === 'before' || word === 'after') order = `${word} `;
-    const command = commands[Number(/`(\d+)`/.exec(word)?.[1])];
-    const term = command && /^-| /.test(command) ? command : termsOf(command ?? word).join('+');
+    const command = word.includes('`') ? commands[Number(/`(\d+)`/.exec(word)?.[1])] : undefined;
+    const term = command && /^-| /.test(command) ? command : termOf(command ?? word);
     return term && word !== 'always' ? order + term : [];
   });
 }
 
 function addClause({ advice, bans }: Stances, given: string, commands: string[]): void {
   const [, condition = '', main = given] = CONDITION.exec(given) ?? [];
-  const plain = REWORDINGS.reduce((text, [pattern, form]) => text.replace(pattern, form), main.replace(REASON, ''));
+  let plain = main.replace(REASON, '');
+  if (MAY_REWORD.test(plain)) for (const [pattern, form] of REWORDINGS) plain = plain.replace(pattern, form);
   const [said = '', rejected] = plain.split(CONTRAST);
   let against = FORBIDS.test(said);
   let action = said.replace(against ? FORBIDS : ASKS, '');

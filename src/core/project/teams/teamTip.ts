@@ -53,7 +53,17 @@ export function canonical(value: unknown): string {
   return JSON.stringify(value, sorted) ?? '';
 }
 
-export const same = (a: unknown, b: unknown): boolean => a === b || canonical(a) === canonical(b);
+/** As JSON, and so unlike Node's own deep equality: a field that is undefined is one that is absent. */
+export function same(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => same(item, b[i]));
+  if (!isObject(a) || !isObject(b)) return false;
+  return (
+    Object.keys(a).every((key) => same(a[key], b[key])) &&
+    Object.keys(b).every((key) => Object.hasOwn(a, key) || b[key] === undefined)
+  );
+}
+
 export const namesOf = ({ id, fingerprint, aliases = [] }: TeamTip): string[] => [id, fingerprint, ...aliases];
 export const hashOfWording = (wording: Omit<Advice, 'tags'>): string => wordingHash({ ...wording, tags: [] });
 
@@ -93,14 +103,15 @@ function wordingFrom(fields: JsonObject): Wording[] {
 export function teamTip(tip: Tip): TeamTip {
   const fields = tip as Tip & JsonObject;
   const others = asObjects(fields.other_wordings).flatMap(wordingFrom);
-  return {
+  const typed: TeamTip = {
     ...tip,
-    ...Object.fromEntries(NAME_LISTS.map((name) => [name, nameList(asArray(fields[name]).map(asString))])),
     scope: scopeOf(tip),
     other_wordings: others.length ? others : undefined,
     worded: asString(fields.worded) || undefined,
     disputed: fields.disputed === true || undefined,
   };
+  for (const name of NAME_LISTS) if (name in fields) typed[name] = nameList(asArray(fields[name]).map(asString));
+  return typed;
 }
 
 /** The fields to write to make one into the other. */
