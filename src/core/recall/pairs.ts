@@ -68,9 +68,3 @@ export function vectorKeys(vectors: (Float32Array | undefined)[]): number[][] {
     return keys;
   });
 }
-
-/** The pairs whose words may be as alike as the threshold, the earlier position first. */
-export function* likelyPairs(profiles: Profile[], threshold: number): Generator<[number, number]> {
-  for (const [position, earlier] of neighbours(wordKeys(profiles, threshold)))
-    for (const other of earlier) yield [other, position];
-}
