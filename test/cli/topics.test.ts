@@ -370,6 +370,10 @@ describe('topic notes', () => {
     it('uses its sentences, drops those that no source bears out, and asks only once', async () => {
       const sentences = [
         { period: 1, text: 'Latency was seen as the main risk. The servers were on fire.', cites: [1] },
+        { period: 1, text: 'Latency was not the main risk. Kafka latency was the risk.', cites: [1] },
+        { period: 2, text: 'The main risk is latency.', cites: [3] },
+        { period: 3, text: 'Two of the three engineers have left.', cites: [4, 5] },
+        { period: 3, text: 'Staffing is risk 1. Our biggest risk now is staffing.', cites: [4] },
         { period: 2, text: 'Profiling put data quality ahead of latency.', cites: [3] },
         { period: 2, text: 'Data quality fell by 40 percent.', cites: [3] },
         { period: 3, text: 'Staffing is the risk.', cites: [] },
@@ -386,7 +390,7 @@ describe('topic notes', () => {
           '"Our biggest risk now is staffing."',
         ],
       );
-      assert.doesNotMatch(stdout, /fire|percent|Funding/);
+      assert.doesNotMatch(stdout, /fire|percent|Funding|Kafka|was not|quality ahead.*is latency/);
       assert.deepEqual(
         [(await history()).stdout, box.tips('history', 'risk'), provider.requests.length],
         [stdout, stdout, 1],

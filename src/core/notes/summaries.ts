@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { Chat } from '../models/chat';
 import { askFor } from '../models/structured';
-import { termsOf } from '../recall/terms';
+import { isEnglish, termsOf } from '../recall/terms';
 import { clean } from '../text/clean';
 import { uniqueBy } from '../text/collections';
 import { oneLine, sentences } from '../text/phrases';
@@ -16,14 +16,43 @@ const INSTRUCTIONS = [
   'Give each sentence the number of its period, and in "cites" the numbers of the sources that it rests on.',
 ].join('\n');
 
-const shape = z.object({
-  sentences: z.array(z.object({ period: z.int(), text: z.string(), cites: z.array(z.int()) })),
-});
+interface Reply {
+  sentences: { period: number; text: string; cites: number[] }[];
+}
 
 const MAX_SENTENCES = 2;
+/** A period has its first sighting, its last and its cause. */
+const MAX_CITES = 3;
 const MAX_LENGTH = 300;
+const NUMBER = /\d[\d.-]*\d|\d/g;
 /** A summary brings words of its own, but most of them must come from what it summarises. */
 const MIN_SHARED = 0.5;
+
+/**
+ * The bounds are in the schema only: they keep a small model from citing at random or going on for ever, while one
+ * that ignores them loses only the sentences at fault. `z.int()` would show its own bounds, which such a model copies.
+ */
+function shapeFor(periods: number, sources: number): z.ZodMiniType<Reply> {
+  const upTo = (maximum: number): z.ZodMiniNumber => z.number().check(z.meta({ type: 'integer', minimum: 1, maximum }));
+  const cites = z.array(upTo(sources)).check(z.meta({ minItems: 1, maxItems: MAX_CITES }));
+  const sentence = z.object({ period: upTo(periods), text: z.string(), cites });
+  return z.object({ sentences: z.array(sentence).check(z.meta({ maxItems: MAX_SENTENCES * periods })) });
+}
+
+/** What follows each "not". A sentence that differs from its source in one of these can have all of its words. */
+function denialsIn(text: string): string[] {
+  return [...text.matchAll(/(?:\b(?:not|no|never|rather than|instead of)|n't) (?=([^,;.]*))/gi)].map(
+    ([, rest = '']) => termsOf(rest)[0] ?? '',
+  );
+}
+
+/** Whether the text names what was held in a period: its answer, or its command. */
+function names(text: string, { gist, text: plain }: Period): boolean {
+  const command = /`([^`]+)`/.exec(plain)?.[1];
+  if (!gist && command) return ` ${text.replace(/[`"',;]|\.(?= |$)/g, ' ')} `.includes(` ${command} `);
+  const [said, held] = [termsOf(text), termsOf(gist ?? plain)];
+  return held.filter((term) => said.includes(term)).length > MIN_SHARED * held.length;
+}
 
 /** A citation alone proves nothing: the sentence must say what its sources say, and name nothing that they don't. */
 function isBorneOut(text: string, sources: Evidence[], period: Period, subject: string): boolean {
@@ -34,11 +63,17 @@ function isBorneOut(text: string, sources: Evidence[], period: Period, subject: 
   ].join('\n');
   const [known, general] = [new Set(termsOf(held)), new Set(termsOf(subject))];
   const terms = termsOf(text).filter((term) => !general.has(term));
-  const particulars = [...text.matchAll(/`([^`]+)`|\w+:\/\/\S+|\d[\d.-]*\d|\d/g)].map(([all, span]) => span ?? all);
+  const numbers: string[] = held.match(NUMBER) ?? [];
+  const particulars = [...text.matchAll(/`([^`]+)`|\w+:\/\/\S+/g)].map(([all, span]) => span ?? all);
   return (
     sources.length > 0 &&
+    // A bare copy of a command or a quotation says less than the period's own words.
+    !sources.some(({ excerpt }) => excerpt === text) &&
     terms.filter((term) => known.has(term)).length >= Math.max(1, MIN_SHARED * terms.length) &&
+    terms.every((term) => known.has(term) || isEnglish(term)) &&
+    denialsIn(text).every((term) => denialsIn(held).includes(term)) &&
     particulars.every((each) => held.includes(each)) &&
+    (text.match(NUMBER) ?? []).every((each) => numbers.includes(each)) &&
     !riskOf(adviceOf({ content: text }))
   );
 }
@@ -56,17 +91,24 @@ export async function summarise(chat: Chat, { subject, periods }: Thread, signal
   ]);
   const reply = await askFor(
     chat,
-    { instructions: INSTRUCTIONS, material: [subject, ...material].join('\n'), shape },
+    { instructions: INSTRUCTIONS, material: [subject, ...material].join('\n'), shape: shapeFor(periods.length, last) },
     signal,
   );
-  return periods.map((period, i) =>
-    reply.sentences
+  return periods.map((period, i) => {
+    const said = reply.sentences
       .filter((sentence) => sentence.period === i + 1)
       .flatMap(({ text, cites }) => {
         const sources = [...new Set(cites)].flatMap((number) => numbered[i]?.get(number) ?? []);
-        return sentences(clean(text, Infinity)).map((each) => ({ text: oneLine(each, MAX_LENGTH), sources }));
+        return sentences(clean(text, Infinity).replace(/^period \d+: */i, '')).map((each) => ({
+          text: oneLine(each, MAX_LENGTH),
+          sources,
+        }));
       })
       .filter(({ text, sources }) => isBorneOut(text, sources, period, subject))
-      .slice(0, MAX_SENTENCES),
-  );
+      // A source that ends one position names it too, and a small model then tells it in the wrong period.
+      .filter(({ text }) => names(text, period) || !periods.some((other) => names(text, other)));
+    const kept = uniqueBy(said, ({ text }) => text).slice(0, MAX_SENTENCES);
+    // They stand in for the period's own words, so they must say what was held.
+    return kept.some(({ text }) => names(text, period)) ? kept : [];
+  });
 }
