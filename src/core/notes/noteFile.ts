@@ -1,4 +1,5 @@
 // A note's file is our text between two markers, and a person's text round it.
+import { compareText } from '../text/collections';
 import { hashOf } from '../text/hash';
 import { Problem } from '../text/problem';
 
@@ -46,6 +47,30 @@ export function splitNote(file: string, fresh = ''): NoteParts {
     generated: joined(inside.filter((line) => !line.trim() || ours.has(markOf(line)))),
     below: [added, end < 0 ? '' : joined(lines.slice(end + 1))].filter(Boolean).join('\n\n'),
   };
+}
+
+export const isNote = (file: string): boolean => file.split(/\r?\n/).some((line) => STARTS.test(line));
+
+export const paragraphsOf = (...texts: string[]): string[] =>
+  [...new Set(texts.flatMap((text) => text.split(/\n{2,}/)))].filter(Boolean);
+
+/** Two people's copies of a note: the history that reaches later, and what either has added and neither taken out. */
+export function mergeNotes(files: { base: string; ours: string; theirs: string }): NoteParts {
+  const lastDay = ({ generated }: NoteParts): string =>
+    generated
+      .match(/(?<=^\[\^\d+\]: )\d{4}-\d\d-\d\d/gm)
+      ?.sort()
+      .at(-1) ?? '';
+  const sides = [splitNote(files.ours), splitNote(files.theirs)].sort(
+    (a, b) => compareText(lastDay(b), lastDay(a)) || compareText(joinNote(a), joinNote(b)),
+  );
+  const ownOf = ({ above, below }: NoteParts): string[] => paragraphsOf(above, below);
+  const dropped = ownOf(splitNote(files.base)).filter((each) => sides.some((side) => !ownOf(side).includes(each)));
+  const kept = (part: 'above' | 'below'): string[] =>
+    paragraphsOf(...sides.map((side) => side[part])).filter((each) => !dropped.includes(each));
+  const above = kept('above');
+  const below = kept('below').filter((each) => !above.includes(each));
+  return { above: above.join('\n\n'), generated: sides[0]?.generated ?? '', below: below.join('\n\n') };
 }
 
 export function joinNote({ above, generated, below }: NoteParts): string {

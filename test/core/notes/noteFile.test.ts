@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { renderNote } from '../../../src/core/notes/markdown';
-import { joinNote, splitNote } from '../../../src/core/notes/noteFile';
+import { joinNote, mergeNotes, splitNote } from '../../../src/core/notes/noteFile';
 import { nameOf } from '../../../src/core/notes/topic';
 
 describe("a note's file", () => {
@@ -26,6 +26,16 @@ describe("a note's file", () => {
     const next = pass(`${old}\nMine.`, fresh);
     assert.match(next, /Use make[^]*Use pnpm\.\n\nMine\./);
     assert.equal(next.split('# Tests').length, 2);
+  });
+
+  it('is merged the same either way, without what one side took out', () => {
+    const note = (day, below) => joinNote({ above: '', generated: `[^1]: 2026-01-0${day}, session`, below });
+    const [base, a, b] = [note(1, 'Old.\n\nKept.'), note(3, 'Kept.'), note(2, 'Old.\n\nKept.\n\nNew.')];
+    for (const [ours, theirs] of [
+      [a, b],
+      [b, a],
+    ])
+      assert.equal(joinNote(mergeNotes({ base, ours, theirs })), note(3, 'Kept.\n\nNew.'));
   });
 
   it('refuses a newer version', () => {

@@ -1,9 +1,12 @@
 // Merging other stores into this one. With none, it still repairs conflict markers, joins twins and finds contradictions.
+import { readUtf8, writeAtomically } from '../../system/files';
 import { Problem } from '../../text/problem';
 import { changeStore, loadCatalog } from '../catalog';
 import type { Project } from '../project';
-import { applyPlan, planMerge, type PlanOptions } from './plan';
-import { reportOf, type MergeReport } from './report';
+import { conflictedNotes } from '../topics/noteFiles';
+import { sharedNotes } from '../topics/places';
+import { applyPlan, keepBeforeMerge, planMerge, type PlanOptions } from './plan';
+import { reportOf, withNotes, type MergeReport } from './report';
 import { readOtherStore, readOwnStore, stampOfStore, type Store } from './stores';
 import { distrusted, textsIn } from './strangers';
 import type { TeamTip } from './teamTip';
@@ -52,5 +55,18 @@ export async function mergeStores(project: Project, sources: string[], options?:
     own.faults.push(...others.flatMap(({ faults }) => faults));
     return others.flatMap(({ tips }) => tips.map(({ tip }) => distrusted(tip, known)));
   };
-  return mergeIn(project, gather, options);
+  const report = await mergeIn(project, gather, options);
+  const notes = conflictedNotes(sharedNotes(project));
+  if (notes.length && !options?.dryRun) {
+    await changeStore(project, () => {
+      for (const { path, text } of conflictedNotes(sharedNotes(project))) {
+        keepBeforeMerge(project, path, readUtf8(path));
+        writeAtomically(path, text);
+      }
+    });
+  }
+  return withNotes(
+    report,
+    notes.map(({ path }) => path),
+  );
 }

@@ -1,15 +1,9 @@
 // One tip file from the two versions that git could not merge. The driver and the repair of markers both end here.
 import type { Tip } from '../../tips/tip';
 import { commentsIn, editTip, parseTip } from '../../tips/yamlFormat';
+import type { Versions } from './markers';
 import { changesBetween, teamTip, type TeamTip } from './teamTip';
 import { mergeThreeWay } from './threeWay';
-
-export interface Versions {
-  /** Empty where both sides added the file. */
-  base: string;
-  ours: string;
-  theirs: string;
-}
 
 /** Undefined where a side is not a tip that this release can read. Both sides' comments are kept. */
 export function mergeTexts(texts: Versions, read: (tip: Tip) => TeamTip = teamTip): string | undefined {

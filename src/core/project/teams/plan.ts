@@ -125,11 +125,10 @@ export function digestOf({ steps }: Plan): string {
 
 /** Needs the store's lock. Each survivor is written before its twins go, so a merge that is cut short can be run again. */
 export async function applyPlan(project: Project, ledger: Ledger, { steps }: Plan, files: StoredTip[]): Promise<void> {
-  const backups = backupFolder(project);
   for (const { path, repair } of files) {
     if (!repair) continue;
     await breathe();
-    keep(backups, path, repair.marked);
+    keepBeforeMerge(project, path, repair.marked);
     writeAtomically(path, repair.text);
   }
   for (const { tip, own, twins, folder } of steps) {
@@ -137,7 +136,7 @@ export async function applyPlan(project: Project, ledger: Ledger, { steps }: Pla
     await breathe();
     if (!own) await createTipFile(folder, tip);
     else {
-      keep(backups, own.path, readTipText(own.path));
+      keepBeforeMerge(project, own.path, readTipText(own.path));
       const renamed = own.stored.id !== tip.id;
       const changes = changesBetween(own.stored, tip);
       if (renamed) await deriveTipFile(own.path, folder, { ...changes, id: tip.id });
@@ -160,9 +159,8 @@ export async function applyPlan(project: Project, ledger: Ledger, { steps }: Pla
 }
 
 /** Each file that a merge rewrites is kept here as it was, under a name that its text gives. */
-export const backupFolder = ({ state }: Project): string => join(state, 'before-merge');
-
-function keep(folder: string, path: string, text: string): void {
+export function keepBeforeMerge({ state }: Project, path: string, text: string): void {
+  const folder = join(state, 'before-merge');
   const target = join(folder, `${hashOf(text)}-${basename(path)}`);
   if (existsSync(target)) return;
   ensurePrivateFolder(folder);

@@ -7,7 +7,7 @@ import type { Tip } from '../../tips/tip';
 import type { Machine } from '../../transcripts/discovery';
 import { checkoutAt } from '../repository';
 import { git } from './git';
-import type { Versions } from './mergeTexts';
+import { hasMarkers, sidesOf } from './markers';
 import { teamTip, type TeamTip } from './teamTip';
 
 export interface Repair {
@@ -19,30 +19,6 @@ export interface Repair {
   exact: boolean;
 }
 
-const MARKER = /^([<|=>])\1{6}(?: |\r?$)/m;
-
-/** Each version as the markers give it. Undefined where they don't pair up. */
-function sidesOf(text: string): Versions | undefined {
-  const sides = { base: '', ours: '', theirs: '' };
-  const order = {
-    '<': ['ours', 'all'],
-    '|': ['base', 'ours'],
-    '=': ['theirs', 'ours', 'base'],
-    '>': ['all', 'theirs'],
-  };
-  let [part, hasBase] = ['all', false];
-  for (const line of text.split(/(?<=\n)/)) {
-    const marker = MARKER.exec(line)?.[1] as keyof typeof order | undefined;
-    const [next = part, ...after] = marker ? order[marker] : [];
-    if (marker && !after.includes(part)) return undefined;
-    part = next;
-    hasBase ||= part === 'base';
-    for (const side of ['base', 'ours', 'theirs'] as const)
-      if (!marker && [side, 'all'].includes(part)) sides[side] += line;
-  }
-  return part === 'all' ? { ...sides, base: hasBase ? sides.base : '' } : undefined;
-}
-
 /** Outside the markers git has already mixed the two sides' totals, so only the named parts can be believed. */
 function byItsTallies(stored: Tip): TeamTip {
   const tip = teamTip(stored);
@@ -52,7 +28,7 @@ function byItsTallies(stored: Tip): TeamTip {
 function markedText(path: string): string | undefined {
   try {
     const text = readTipText(path);
-    return /^<{7} /m.test(text) ? text : undefined;
+    return hasMarkers(text) ? text : undefined;
   } catch (error) {
     if (isExpected(error)) return undefined;
     throw error;

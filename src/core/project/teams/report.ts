@@ -1,5 +1,5 @@
 // What a plan means for each tip, for a person to read before and after.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Ledger } from '../../evidence/ledger';
 import { groupBy } from '../../text/collections';
 import { count, listOf, oneLine } from '../../text/phrases';
@@ -78,10 +78,10 @@ function changeOf({ tip, own, twins, folder }: Step, { approved }: Ledger): Chan
   };
 }
 
+const byKind = (a: Change, b: Change): number => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind);
+
 export function reportOf(plan: Plan, ledger: Ledger, faults: FileFault[]): MergeReport {
-  const changes = plan.steps
-    .map((step) => changeOf(step, ledger))
-    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  const changes = plan.steps.map((step) => changeOf(step, ledger)).sort(byKind);
   return {
     changes,
     summary: summaryOf(changes, plan.known),
@@ -90,6 +90,19 @@ export function reportOf(plan: Plan, ledger: Ledger, faults: FileFault[]): Merge
     faults: [...faults, ...plan.faults],
     digest: digestOf(plan),
   };
+}
+
+/** With these notes, whose conflict markers are resolved too. */
+export function withNotes(report: MergeReport, paths: string[]): MergeReport {
+  const repaired = paths.map((path): Change => ({
+    kind: 'repaired',
+    id: basename(path),
+    content: 'A shared topic note',
+    notes: ['conflict markers resolved'],
+    repaired: true,
+  }));
+  const changes = [...report.changes, ...repaired].sort(byKind);
+  return { ...report, changes, summary: summaryOf(changes, report.known) };
 }
 
 function summaryOf(changes: Change[], known: number): string {

@@ -2,11 +2,11 @@
 import { basename } from 'node:path';
 import { lookUp } from '../../notes/lookUp';
 import { NO_CHANGE, renderNote } from '../../notes/markdown';
-import type { NoteParts } from '../../notes/noteFile';
+import { paragraphsOf } from '../../notes/noteFile';
 import type { Period, Sourced, Topic } from '../../notes/topic';
 import { termsOf } from '../../recall/terms';
 import { listOf, oneLine } from '../../text/phrases';
-import { describeError, isExpected, Problem } from '../../text/problem';
+import { Problem } from '../../text/problem';
 import { listFiles } from '../../tips/files';
 import { riskOf } from '../../tips/risk';
 import { adviceOf, type Evidence } from '../../tips/tip';
@@ -14,7 +14,7 @@ import { changeStore, loadCatalog } from '../catalog';
 import { NOTE_FILE } from '../localTips';
 import type { Project } from '../project';
 import { compact } from './compact';
-import { notePath, ownTextOf, readNote, writeNote } from './noteFiles';
+import { notePath, ownTextOf, readNote, readOrReport, writeNote } from './noteFiles';
 import { localNotes, sharedNotes } from './places';
 
 export interface Note {
@@ -28,18 +28,6 @@ export interface Note {
   /** A teammate shared it, and this machine has none of its sessions. */
   fromGit: boolean;
   faults: string[];
-}
-
-const paragraphsOf = (texts: string[]): string[] => [...new Set(texts.flatMap((text) => text.split(/\n{2,}/)))];
-
-function readOrReport(path: string, faults: string[]): NoteParts | undefined {
-  try {
-    return readNote(path);
-  } catch (error) {
-    if (!isExpected(error)) throw error;
-    faults.push(describeError(error));
-    return undefined;
-  }
 }
 
 /** These topics, and one for each shared note that is on none of them. */
@@ -72,7 +60,7 @@ export function noteOn(project: Project, topic: Topic): Note {
   const mine = ownTextOf(local);
   const ownText = [
     ...mine,
-    ...paragraphsOf(ownTextOf(shared)).filter((each) => !mine.some((own) => own.includes(each))),
+    ...paragraphsOf(...ownTextOf(shared)).filter((each) => !mine.some((own) => own.includes(each))),
   ];
   const path = fromGit ? sharedPath : localPath;
   return { topic, path, text: [text.trimEnd(), ...ownText].join('\n\n'), ownText, cited, fromGit, faults };
@@ -96,7 +84,7 @@ export async function shareNote(project: Project, topic: Topic): Promise<string>
   // What was set aside may be a stranger's text, and sharing would put it where agents read.
   const { text } = renderNote({ ...topic, setAside: [] });
   await changeStore(project, () =>
-    writeNote(sharedNotes(project), topic.name, text, paragraphsOf(ownTextOf(readNote(path)))),
+    writeNote(sharedNotes(project), topic.name, text, paragraphsOf(...ownTextOf(readNote(path)))),
   );
   return notePath(sharedNotes(project), topic.name);
 }

@@ -1,27 +1,49 @@
 // The notes on disk. A pass writes only in `local/notes`. A copy in `notes` is made when a person shares one.
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { joinNote, splitNote, type NoteParts } from '../../notes/noteFile';
+import { joinNote, mergeNotes, splitNote, type NoteParts } from '../../notes/noteFile';
 import { readUtf8, writeAtomically } from '../../system/files';
-import { causeOf, Problem } from '../../text/problem';
-import { ensureFolder, linkTo } from '../../tips/files';
+import { causeOf, describeError, isExpected, Problem } from '../../text/problem';
+import { ensureFolder, linkTo, listFiles } from '../../tips/files';
+import { NOTE_FILE } from '../localTips';
+import { hasMarkers, sidesOf } from '../teams/markers';
 
 /** Far more than anyone writes by hand. */
 const MAX_NOTE_BYTES = 1024 * 1024;
 
 export const notePath = (folder: string, name: string): string => join(folder, `${name}.md`);
 
-/** Undefined where there is no file. Throws a Problem that names one that can't be used. */
-export function readNote(path: string, fresh?: string): NoteParts | undefined {
+/** Undefined where there is no file. Conflict markers are resolved. Throws a Problem that names one that can't be used. */
+export function readNote(path: string, fresh?: string): (NoteParts & { conflicted?: true }) | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   try {
     if (!stats.isFile() || linkTo(dirname(path)))
       throw new Problem('it is not a plain file, and links are not followed');
     if (stats.size > MAX_NOTE_BYTES) throw new Problem(`it is over ${MAX_NOTE_BYTES / 1024} KB`);
-    return splitNote(readUtf8(path), fresh);
+    const text = readUtf8(path);
+    const sides = hasMarkers(text) && sidesOf(text);
+    return sides ? { ...mergeNotes(sides), conflicted: true } : splitNote(text, fresh);
   } catch (error) {
     throw new Problem(`${path}: ${causeOf(error)}. This note is left as it is.`);
+  }
+}
+
+/** The notes in which git has left conflict markers, each with its mended text. */
+export function conflictedNotes(folder: string): { path: string; text: string }[] {
+  return listFiles(folder, NOTE_FILE).flatMap((path) => {
+    const parts = readOrReport(path, []);
+    return parts?.conflicted ? { path, text: joinNote(parts) } : [];
+  });
+}
+
+export function readOrReport(path: string, faults: string[]): ReturnType<typeof readNote> {
+  try {
+    return readNote(path);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    faults.push(describeError(error));
+    return undefined;
   }
 }
 
