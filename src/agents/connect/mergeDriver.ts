@@ -41,8 +41,8 @@ function attributeLines({ store, checkout }: Project): string[] {
   const folder = relative(checkout.top, store)
     .replaceAll(sep, '/')
     .replace(/[[\]*?\\]/g, '\\$&');
-  return ['yaml', 'yml'].map(
-    (ending) => `${JSON.stringify(join('/', folder, `**/*.${ending}`).replaceAll(sep, '/'))} merge=${DRIVER}`,
+  return ['**/*.yaml', '**/*.yml', 'notes/*.md'].map(
+    (files) => `${JSON.stringify(join('/', folder, files).replaceAll(sep, '/'))} merge=${DRIVER}`,
   );
 }
 
