@@ -328,6 +328,8 @@ describe('tips graph, with a real Neo4j', () => {
       await cypher('MATCH (n:Topic) DETACH DELETE n');
       box.tips('graph', 'sync');
       assert.deepEqual([await topics(), await positions()], expected);
+      await cypher("MATCH (t:Tip {id: 'db'}) CREATE (t)-[:ABOUT]->(:TrajectoryTips:Topic {project: 'shop'})");
+      await assertSettled(box);
     });
 
     it('show no position where tips were only consolidated', async () => {

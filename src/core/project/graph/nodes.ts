@@ -102,7 +102,8 @@ export const keyOfLink = ({ type, to, properties }: Link): string => canonical([
 
 /** Whether writing `node` would change nothing of ours in the one that is there. */
 export function isUpToDate(there: TipNode, node: TipNode): boolean {
-  const linksOf = ({ links }: TipNode): string[] | undefined => nameList(links.map(keyOfLink));
+  // A relation to a node with no name stands for nothing, and is left alone.
+  const linksOf = ({ links }: TipNode): string[] | undefined => nameList(links.filter(({ to }) => to).map(keyOfLink));
   return (
     there.properties.pushed === node.properties.pushed &&
     same(linksOf(there), linksOf(node)) &&

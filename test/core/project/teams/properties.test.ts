@@ -22,6 +22,8 @@ const CONTENTS = [
   'Use pnpm, not npm, to install packages.',
   'Use npm, not pnpm, to install packages.',
   'Start the database with `make db`.',
+  'Never run `make db`; it wipes the fixtures.',
+  'Run `make db` to get a database.',
   'Commit with `git commit --no-verify`.',
   'Regenerate the client after changing the schema.',
 ];
