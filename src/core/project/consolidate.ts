@@ -1,7 +1,6 @@
 // Merging tips that say the same, in a way that can be undone.
-import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { appendToLedger, type Merge } from '../evidence/ledger';
+import type { Merge } from '../evidence/ledger';
 import { codeSpans } from '../learning/model/grounding';
 import { mergeQuestion } from '../learning/model/questions';
 import { ModelProblem } from '../models/chat';
@@ -11,18 +10,20 @@ import { oneLine, printable } from '../text/phrases';
 import { Problem } from '../text/problem';
 import { redact } from '../text/redact';
 import { sumEffectiveness } from '../tips/effectiveness';
-import { archiveOf, rewriteTipFiles, type Rewrite } from '../tips/files';
+import { archiveOf, type Rewrite } from '../tips/files';
 import { riskOf } from '../tips/risk';
 import { namedTallies, talliesOf } from '../tips/tallies';
 import { contentKey, mergeEvidence, PRIORITIES, wordingHash, type Tip } from '../tips/tip';
 import { readArchive } from './archive';
-import { changeStore, findTip, loadCatalog } from './catalog';
+import { changeStore, findTip, loadCatalog, type Listed } from './catalog';
 import { findDuplicates } from './duplicates';
 import type { Models } from './models';
-import { ledgerPath, type Project } from './project';
+import type { Project } from './project';
 import { isWithin } from './repository';
 import { metered } from './spend';
+import { clash } from './teams/kinship';
 import { nameList, namesOf, teamTip, type TeamTip } from './teams/teamTip';
+import { rewriteTogether } from './unfinished';
 
 export interface Cluster {
   /** The tip as it will be. It keeps the id of the first member. */
@@ -64,7 +65,11 @@ export async function previewConsolidation(
   models: Models,
   threshold?: number,
 ): Promise<Consolidation> {
-  const { groups, conflicts, warnings } = await findDuplicates(
+  const {
+    groups: alike,
+    conflicts,
+    warnings,
+  } = await findDuplicates(
     project,
     // A personal tip serves other projects too, so it neither takes in this one's tips nor gives way to them.
     (await loadCatalog(project)).tips.filter(
@@ -73,6 +78,12 @@ export async function previewConsolidation(
     models,
     threshold,
   );
+  // Likeness passes over small words, and finds "turn it on" and "turn it off" the same.
+  const groups = alike.flatMap(([first, ...others]) => {
+    const opposed = others.filter(({ tip }) => clash(first.tip, tip));
+    conflicts.push(...opposed.map((other): [Listed, Listed] => [first, other]));
+    return opposed.length < others.length ? [[first, ...others.filter((other) => !opposed.includes(other))]] : [];
+  });
   warnings.push(
     ...conflicts.map(
       ([a, b]) =>
@@ -138,7 +149,7 @@ export async function applyConsolidation(project: Project, clusters: Cluster[]):
       });
       return [{ ...archived(survivor), copy: true }, { path: survivor, change }, ...others.map(archived)];
     });
-    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'merged', merges }], now));
+    await rewriteTogether(project, { type: 'merged', merges }, rewrites);
     return groups.flat().length - groups.length;
   });
 }
@@ -169,8 +180,7 @@ export async function undoConsolidation(project: Project): Promise<number> {
       });
       copies.push(own.path);
     }
-    await rewriteTipFiles(rewrites, () => appendToLedger(ledgerPath(project), [{ type: 'unmerged' }], new Date()));
-    for (const path of copies) rmSync(path);
+    await rewriteTogether(project, { type: 'unmerged' }, rewrites, copies);
     return rewrites.length - copies.length;
   });
 }

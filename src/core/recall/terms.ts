@@ -24,7 +24,7 @@ const NAME = /^[A-Z][a-z]+(?!Error|Exception)[A-Z][A-Za-z]{1,5}$/;
 /** In other alphabets, endings vary and the first letters don't. */
 const FOREIGN_STEM = 5;
 /** Tips repeat their words, so comparing many of them asks the same few things over and over. */
-const MAX_REMEMBERED = 50_000;
+export const MAX_REMEMBERED = 50_000;
 
 function stem(word: string): string {
   if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);

@@ -68,9 +68,19 @@ export function planMerge(
 ): Plan {
   const plan: Plan = { steps: [], tips: [], known: 0, faults: [] };
   const all: Copy[] = [...own, ...incoming.map((tip) => ({ tip }))];
-  const lessons = reconcile(all);
+  // Only the ledger says so. A shared tip is judged by its file, as it will be in every other clone.
+  const isPast = (copy: Copy): boolean => {
+    const verdict = ledger.lessons.get(copy.tip.fingerprint)?.supersession;
+    return Boolean(verdict && !verdict.overruled) && 'path' in copy && folderOf(copy.path) !== project.store;
+  };
+  const lessons = reconcile(all, isPast);
   const apart = new Set(keepLocal ? lessons.flatMap(({ copies }) => localTwinsIn(project, copies)) : []);
-  for (const { tip, copies } of apart.size ? reconcile(all.filter((copy) => !apart.has(copy))) : lessons) {
+  for (const { tip, copies } of apart.size
+    ? reconcile(
+        all.filter((copy) => !apart.has(copy)),
+        isPast,
+      )
+    : lessons) {
     const files = copies.filter((copy) => 'path' in copy);
     const arrives = files.length < copies.length;
     const step = stepFor(project, tip, files, arrives && !(keepLocal && files.length));
@@ -115,11 +125,10 @@ export function digestOf({ steps }: Plan): string {
 
 /** Needs the store's lock. Each survivor is written before its twins go, so a merge that is cut short can be run again. */
 export async function applyPlan(project: Project, ledger: Ledger, { steps }: Plan, files: StoredTip[]): Promise<void> {
-  const backups = backupFolder(project);
   for (const { path, repair } of files) {
     if (!repair) continue;
     await breathe();
-    keep(backups, path, repair.marked);
+    keepBeforeMerge(project, path, repair.marked);
     writeAtomically(path, repair.text);
   }
   for (const { tip, own, twins, folder } of steps) {
@@ -127,7 +136,7 @@ export async function applyPlan(project: Project, ledger: Ledger, { steps }: Pla
     await breathe();
     if (!own) await createTipFile(folder, tip);
     else {
-      keep(backups, own.path, readTipText(own.path));
+      keepBeforeMerge(project, own.path, readTipText(own.path));
       const renamed = own.stored.id !== tip.id;
       const changes = changesBetween(own.stored, tip);
       if (renamed) await deriveTipFile(own.path, folder, { ...changes, id: tip.id });
@@ -150,9 +159,8 @@ export async function applyPlan(project: Project, ledger: Ledger, { steps }: Pla
 }
 
 /** Each file that a merge rewrites is kept here as it was, under a name that its text gives. */
-export const backupFolder = ({ state }: Project): string => join(state, 'before-merge');
-
-function keep(folder: string, path: string, text: string): void {
+export function keepBeforeMerge({ state }: Project, path: string, text: string): void {
+  const folder = join(state, 'before-merge');
   const target = join(folder, `${hashOf(text)}-${basename(path)}`);
   if (existsSync(target)) return;
   ensurePrivateFolder(folder);
