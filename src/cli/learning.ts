@@ -8,7 +8,8 @@ import {
 } from '../core/project/describe';
 import { allowAgentFolders, describeFound, mayReadAgentFolders, searchAgentFolders } from '../core/project/discover';
 import { misleadingInstructions } from '../core/project/instructionFiles';
-import { learn, type LearnReport } from '../core/project/learn';
+import { learn } from '../core/project/learn';
+import type { LearnReport } from '../core/project/learnReport';
 import type { Project } from '../core/project/project';
 import { sectionLines } from '../core/project/section';
 import type { RecurringFailure } from '../core/project/sessions';

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { LearnReport } from '../core/project/learn';
 import { groupBy } from '../core/text/collections';
 import { Problem } from '../core/text/problem';
 import type { Input } from '../core/transcripts/source';
@@ -12,6 +11,7 @@ import { askDomain, confirmPreview } from './tips/beforeSaving';
 import type { ExtractOptions } from './worker/learningMethods';
 import { withProgress } from './progress';
 import { pick } from './questions';
+import type { LearnReport } from '../core/project/learnReport';
 
 export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
   const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<LearnReport> =>

@@ -7,11 +7,11 @@ import {
   describeModel,
   describeRead,
 } from '../core/project/describe';
-import type { LearnReport } from '../core/project/learn';
 import { count } from '../core/text/phrases';
 import { runCommand } from './commands';
 import { inform, log, warn } from './messages';
 import type { OpenProject } from './projects';
+import type { LearnReport } from '../core/project/learnReport';
 
 export function logReport(report: LearnReport): void {
   for (const { name, cause } of report.unreadable) log.warn(`Skipped ${name}: ${cause}.`);

@@ -6,9 +6,9 @@ import { inform, log, logError, mention } from './messages';
 import type { OpenProject, Projects } from './projects';
 import type { ExtractOptions, WatchEvent } from './worker/learningMethods';
 import { describeRead, describeLearnt } from '../core/project/describe';
-import type { LearnReport } from '../core/project/learn';
 import { withProgress } from './progress';
 import { confirmPreview } from './tips/beforeSaving';
+import type { LearnReport } from '../core/project/learnReport';
 
 /** A value that was set in a terminal stands until one is set here. */
 const SET_IN_TERMINAL_TOO = ['sessionTokens', 'compactEvery'];

@@ -3,7 +3,7 @@ import type { SessionOutcome } from '../learning/analysis/outcome';
 import type { Failure } from '../learning/observe';
 import { count, listOf, oneLine } from '../text/phrases';
 import { sessionCount, type Tip } from '../tips/tip';
-import type { LearnReport } from './learn';
+import type { LearnReport } from './learnReport';
 
 export function describeRead({ sessions, agents, calls, failedCalls, damagedLines }: LearnReport): string {
   if (!sessions) return 'No session was read.';

@@ -31,7 +31,7 @@ const HISTORY_VERSION = 1;
 export const historyPath = (project: Project): string => join(project.state, 'history.json');
 
 export function loadHistory(project: Project): History {
-  return readState<History>(historyPath(project), HISTORY_VERSION) ?? emptyHistory();
+  return readState<History>(historyPath(project), HISTORY_VERSION, { durable: true }) ?? emptyHistory();
 }
 
 /** Throws if the file can't be reached. */

@@ -14,9 +14,10 @@ import type { Input } from '../transcripts/source';
 import { openSession } from './analyzeSession';
 import { loadCatalog } from './catalog';
 import { stepsOn } from './digest';
-import type { LearnOptions, ReadInput } from './learn';
+import type { LearnOptions } from './learn';
 import type { Models } from './models';
 import { ledgerPath, type Project } from './project';
+import type { ReadInput } from './readInputs';
 import { addSaved, nothingSaved, saveLessons, type Saved } from './saveLessons';
 import { CapReached, metered } from './spend';
 

@@ -1,6 +1,7 @@
 import type { FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, searchAgentFolders, searchWorkspace } from './discover';
-import { backgroundUse, learn, type LearnOptions, type LearnReport } from './learn';
+import { backgroundUse, learn, type LearnOptions } from './learn';
+import type { LearnReport } from './learnReport';
 import type { Models } from './models';
 import type { Project } from './project';
 

@@ -33,12 +33,15 @@ const SETTINGS_VERSION = 1;
 const settingsPath = (project: Project): string => join(project.state, 'settings.json');
 
 export function readSettings(project: Project): Settings {
-  return { ...DEFAULT_SETTINGS, ...readState<Partial<Settings>>(settingsPath(project), SETTINGS_VERSION) };
+  return {
+    ...DEFAULT_SETTINGS,
+    ...readState<Partial<Settings>>(settingsPath(project), SETTINGS_VERSION, { durable: true }),
+  };
 }
 
 export function writeSettings(project: Project, changes: Partial<Settings>): void {
   const before = readSettings(project);
   const after = { ...before, ...changes };
   if (JSON.stringify(after) !== JSON.stringify(before))
-    writeState(settingsPath(project), SETTINGS_VERSION, after, { durable: true });
+    writeState(settingsPath(project), SETTINGS_VERSION, after, { durable: true, editable: true });
 }

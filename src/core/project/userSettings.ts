@@ -16,11 +16,16 @@ const SETTINGS_VERSION = 1;
 const pathIn = ({ home }: Pick<Project, 'home'>): string => join(home, 'settings.json');
 
 export function readUserSettings(project: Pick<Project, 'home'>): UserSettings {
-  return readState<UserSettings>(pathIn(project), SETTINGS_VERSION) ?? {};
+  return readState<UserSettings>(pathIn(project), SETTINGS_VERSION, { durable: true }) ?? {};
 }
 
 export function changeUserSettings(project: Pick<Project, 'home'>, changes: UserSettings): void {
-  writeState(pathIn(project), SETTINGS_VERSION, { ...readUserSettings(project), ...changes }, { durable: true });
+  writeState(
+    pathIn(project),
+    SETTINGS_VERSION,
+    { ...readUserSettings(project), ...changes },
+    { durable: true, editable: true },
+  );
 }
 
 /** Leave to send in the background was given for one provider, and doesn't pass to the next. */

@@ -6,11 +6,12 @@ import { FolderWatch, RESCAN_MS } from '../system/folderWatch';
 import { agentFolders, checkoutFiles, type FoundTranscript } from '../transcripts/discovery';
 import { mayReadAgentFolders, repositoryFor, searchAgentFolders, searchWorkspace, workspaceMatcher } from './discover';
 import { fileStamp, loadHistory } from './history';
-import { backgroundUse, learn, QUIET_MS, type LearnReport } from './learn';
+import { backgroundUse, learn, QUIET_MS } from './learn';
 import type { Models } from './models';
 import type { Project } from './project';
 import { isWithin, real } from './repository';
 import { keepUp } from './topics/keepUp';
+import type { LearnReport } from './learnReport';
 
 export interface WatchEvents {
   /** After the first pass, and after each one that found something new, or a transcript gone. */

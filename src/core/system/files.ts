@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { asObject, parseJson } from '../text/json';
 import { errorCode, Problem } from '../text/problem';
+import { unsealed, sealed } from './seal';
 
 type WriteOptions = { flush?: boolean; mode?: number };
 
@@ -63,21 +63,40 @@ export function stampOf(path: string): number {
   return stats ? stats.ctimeMs + stats.size * 1e7 + (stats.ino % 9973) * 1e3 : 0;
 }
 
-/** One of our own JSON files. A missing, damaged or older one reads as undefined; a newer one is refused. */
-export function readState<T>(path: string, version: number): T | undefined {
-  const { version: found, data } = asObject(parseJson(readIfPresent(path) ?? ''));
+interface StateOptions {
+  durable?: boolean;
+  /** A person may change it, so it is not sealed. */
+  editable?: boolean;
+}
+
+/**
+ * One of our own JSON files. A missing or older one reads as undefined, and a newer one is refused. So is a damaged one
+ * that is `durable`, since the next write would replace what can't be made again.
+ */
+export function readState<T>(path: string, version: number, { durable = false } = {}): T | undefined {
+  const text = readIfPresent(path)?.trim() ?? '';
+  const { version: found, data } = unsealed(text) ?? {};
   if (Number(found) > version) throw newerFormat(path);
+
+  if (durable && text && data === undefined)
+    throw new Problem(`${path} is damaged. Restore it, or delete it to go on without what it holds.`);
   return found === version ? (data as T) : undefined;
 }
 
-export function writeState(path: string, version: number, data: unknown, options?: { durable: boolean }): void {
+export function writeState(path: string, version: number, data: unknown, options?: StateOptions): void {
   writeStateText(path, version, JSON.stringify(data), options);
 }
 
 /** For data that is JSON already. */
-export function writeStateText(path: string, version: number, json: string, { durable = false } = {}): void {
+export function writeStateText(
+  path: string,
+  version: number,
+  json: string,
+  { durable = false, editable }: StateOptions = {},
+): void {
   ensurePrivateFolder(dirname(path));
-  writeAtomically(path, `{"version":${version},"data":${json}}`, { flush: durable, mode: 0o600 });
+  const text = `{"version":${version},"data":${json}}`;
+  writeAtomically(path, editable ? text : sealed(text), { flush: durable, mode: 0o600 });
 }
 
 export function ensurePrivateFolder(folder: string): void {

@@ -1,13 +1,13 @@
 // Files of JSON lines that are only appended to. Many processes can write one at once, with no lock.
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isObject, parseJson } from '../text/json';
 import { ensurePrivateFolder, newerFormat } from './files';
+import { sealed, unsealed } from './seal';
 
 export function appendToJournal(path: string, version: number, records: object[], { flush = false } = {}): void {
   if (!records.length) return;
   if (!existsSync(path)) ensurePrivateFolder(dirname(path));
-  const lines = records.map((record) => JSON.stringify({ version, ...record }));
+  const lines = records.map((record) => sealed(JSON.stringify({ version, ...record })));
   // The opening line break parts these records from half a line that a killed writer may have left.
   try {
     appendFileSync(path, `\n${lines.join('\n')}`, { flush, mode: 0o600 });
@@ -21,9 +21,9 @@ export function appendToJournal(path: string, version: number, records: object[]
 export function readJournal<T>(path: string, version: number, limit = Infinity): T[] {
   const records: T[] = [];
   for (const line of readPart(path, -limit).toString().split('\n')) {
-    const record = line.startsWith('{') && parseJson(line);
-    if (!isObject(record)) continue;
-    if (Number(record.version) > version) throw newerFormat(path);
+    const record = line.startsWith('{') ? unsealed(line) : undefined;
+    if (typeof record?.version !== 'number') continue;
+    if (record.version > version) throw newerFormat(path);
     records.push(record as T);
   }
   return records;

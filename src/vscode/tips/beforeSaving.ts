@@ -4,8 +4,8 @@ import { count } from '../../core/text/phrases';
 import type { Tip } from '../../core/tips/tip';
 import { withoutIcons } from '../messages';
 import { describeRead, describeLearnt } from '../../core/project/describe';
-import type { LearnReport } from '../../core/project/learn';
 import { ask } from '../questions';
+import type { LearnReport } from '../../core/project/learnReport';
 
 /** Undefined for the default. */
 export async function askDomain(title: string): Promise<string | undefined> {

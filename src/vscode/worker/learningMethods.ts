@@ -9,7 +9,7 @@ import {
   mayReadAgentFolders,
   searchAgentFolders,
 } from '../../core/project/discover';
-import { learn, type LearnReport } from '../../core/project/learn';
+import { learn } from '../../core/project/learn';
 import { extractionPrompt, learnFromReply } from '../../core/project/modelLearning';
 import type { Project } from '../../core/project/project';
 import { addSaved } from '../../core/project/saveLessons';
@@ -22,6 +22,7 @@ import { timelinePage } from '../sessions/timelinePage';
 import { modelsOf } from './editorAccess';
 import { progressOf, type Job, type Progress } from './protocol';
 import { NO_MODELS } from '../../core/project/models';
+import type { LearnReport } from '../../core/project/learnReport';
 
 export interface ExtractOptions {
   section?: string;

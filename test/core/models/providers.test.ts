@@ -3,12 +3,18 @@ import * as z from 'zod/mini';
 import { openAiChat } from '../../../src/core/models/openAiChat';
 import { openAiEmbedder } from '../../../src/core/models/openAiEmbedder';
 import { endpointOf, providerFromKeys } from '../../../src/core/models/providers';
-import { askFor } from '../../../src/core/models/structured';
+import { askFor, requestFor } from '../../../src/core/models/structured';
 import { chatReply, startProvider } from '../../support/provider';
 
 const QUESTION = { instructions: 'Count.', material: 'a b', shape: z.object({ n: z.int() }) };
 const GOOD = chatReply({ n: 2 });
 const NOW = { 'retry-after-ms': '1' };
+
+describe('the schema of a question', () => {
+  it('gives a whole number no bounds that a model could copy', () => {
+    assert.doesNotMatch(JSON.stringify(requestFor(QUESTION).schema), /9007199254740991/);
+  });
+});
 
 describe('a provider', () => {
   let provider;

@@ -9,6 +9,7 @@ import { previewConsolidation } from '../../../src/core/project/consolidate';
 import { dismissTip, giveFeedback, restoreTip } from '../../../src/core/project/curate';
 import { rebuildPlaybook } from '../../../src/core/project/delivery/compile';
 import { healthOf } from '../../../src/core/project/health';
+import { historyPath } from '../../../src/core/project/history';
 import { insightsOf } from '../../../src/core/project/insights/insights';
 import { learn } from '../../../src/core/project/learn';
 import { NO_MODELS } from '../../../src/core/project/models';
@@ -115,6 +116,16 @@ describe('mangled input', function () {
       await useAll(box);
     });
     await fc.assert(property, runs(25));
+  });
+
+  it('in a file that cannot be made again is named, and not written over', async () => {
+    const box = stocked();
+    await USES[0](box.project());
+    const path = historyPath(box.project());
+    const cut = readFileSync(path, 'utf8').slice(0, -5);
+    writeFileSync(path, cut);
+    await assert.rejects(USES[0](box.project()), /history\.json is damaged/);
+    assert.equal(readFileSync(path, 'utf8'), cut);
   });
 
   it('in the bytes of any format crashes no reader', async () => {

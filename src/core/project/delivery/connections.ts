@@ -32,7 +32,7 @@ const CONNECTIONS_VERSION = 1;
 const pathIn = (home: string): string => join(home, 'connections.json');
 
 export function readConnections(home: string): Connections {
-  return readState<Connections>(pathIn(home), CONNECTIONS_VERSION) ?? {};
+  return readState<Connections>(pathIn(home), CONNECTIONS_VERSION, { durable: true }) ?? {};
 }
 
 export function writeConnections(home: string, connections: Connections): void {

@@ -38,7 +38,7 @@ const OUTCOMES_VERSION = 1;
 const pathIn = ({ state }: Project): string => join(state, 'outcomes.json');
 
 export function readOutcomes(project: Project): OutcomeLog {
-  return new Map(readState<[string, SessionOutcomes][]>(pathIn(project), OUTCOMES_VERSION));
+  return new Map(readState<[string, SessionOutcomes][]>(pathIn(project), OUTCOMES_VERSION, { durable: true }));
 }
 
 export const unitsIn = (log: OutcomeLog): Unit[] => [...log.values()].flatMap(({ units }) => units);

@@ -24,7 +24,7 @@ const COACHING_VERSION = 1;
 const coachingPath = ({ state }: Project): string => join(state, 'coaching.json');
 
 export function readCoaching(project: Project): Coaching {
-  return readState<Coaching>(coachingPath(project), COACHING_VERSION) ?? { labels: [] };
+  return readState<Coaching>(coachingPath(project), COACHING_VERSION, { durable: true }) ?? { labels: [] };
 }
 
 export function writeCoaching(project: Project, coaching: Coaching): void {

@@ -56,7 +56,7 @@ export function addressFrom(project: Project, given: Partial<GraphAddress> & { u
 export function graphAddress(project: Project): GraphAddress | undefined {
   const { NEO4J_URI: url, NEO4J_USERNAME: user, NEO4J_DATABASE: database } = project.machine.env;
   return (
-    readState<GraphAddress>(pathOf(project), ADDRESS_VERSION) ??
+    readState<GraphAddress>(pathOf(project), ADDRESS_VERSION, { durable: true }) ??
     (url ? addressFrom(project, { url, user, database }) : undefined)
   );
 }
@@ -64,7 +64,7 @@ export function graphAddress(project: Project): GraphAddress | undefined {
 export function saveGraphAddress(project: Project, address: GraphAddress): void {
   // Reading it first refuses a file from a newer release.
   readState(pathOf(project), ADDRESS_VERSION);
-  writeState(pathOf(project), ADDRESS_VERSION, address, { durable: true });
+  writeState(pathOf(project), ADDRESS_VERSION, address, { durable: true, editable: true });
 }
 
 export function forgetGraphAddress(project: Project): void {

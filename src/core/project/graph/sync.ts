@@ -195,7 +195,7 @@ export async function syncGraph(
   ensurePrivateFolder(project.state);
   return withLock(`${path}.lock`, () =>
     withGraph(address, accessOf(project, options), async (graph) => {
-      const bases = new Map(readState<TeamTip[]>(path, BASES_VERSION)?.map((tip) => [tip.id, tip]));
+      const bases = new Map(readState<TeamTip[]>(path, BASES_VERSION, { durable: true })?.map((tip) => [tip.id, tip]));
       const run: Run = { project, graph, options, bases, warnings: new Set() };
       const noted = async <T>(step: (run: Run) => Promise<T>): Promise<T> => {
         try {
