@@ -102,6 +102,7 @@ describe('the manifest', () => {
       maxTokens: flag('inject', 'maxTokens'),
       ruleFileTokens: flag('export', 'maxTokens'),
       consolidateThreshold: flag('consolidate', 'threshold'),
+      useModels: Boolean(flag('inject', 'model')),
     };
     for (const [name, { default: value }] of Object.entries(contributes.configuration.properties))
       assert.deepEqual(value, terminal[name.replace('trajectoryTips.', '')], name);

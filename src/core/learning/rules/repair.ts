@@ -114,11 +114,10 @@ export const repair: Rule<RepairFacts> = {
     }
     if (!error) return undefined;
     const lesson = repairLesson(stage, signatureOf(error));
-    const stated = statedIn(error);
-    const recurs = stated ? [{ lesson, facts, needs: 2, form: exactForm(stage), hold: unvouched(moment, stated) }] : [];
+    const recurs = { lesson, facts, needs: 2, form: exactForm(stage), hold: unvouched(moment, statedIn(error)) };
     if (!fix || !fixed) return recurs;
-    const form = fix.kind === 'changed' || fix.kind === 'replaced' ? exactForm(stage) : undefined;
-    return [{ lesson, facts: fixed, needs: isConclusive(fix, moment) ? 1 : 2, fix: fixKey(fix), form }, ...recurs];
+    const form = fix.kind === 'changed' || fix.kind === 'replaced' ? recurs.form : undefined;
+    return [{ lesson, facts: fixed, needs: isConclusive(fix, moment) ? 1 : 2, fix: fixKey(fix), form }, recurs];
   },
 
   write(facts, all) {
@@ -214,7 +213,7 @@ function wording({
       };
     case 'recurs':
       return {
-        content: `${code(name)} keeps failing here with ${said}, and has not been seen to work since.`,
+        content: `${stated ? `${code(name)} keeps failing here with ${said}` : `${code(command)} keeps failing here`}, and has not been seen to work since.`,
         trigger: `Running ${code(name)}`,
         steps: ['Get the job done another way, or tell the user'],
         negative_example: `Retrying ${code(command)} unchanged`,
