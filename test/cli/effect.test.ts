@@ -158,6 +158,25 @@ describe('outcomes from transcripts', () => {
     assert.equal(provider.requests.filter(({ text }) => text.includes('was given these tips')).length, 1);
     assert.match(box.tips('show', 'small'), /followed with success in 1, 1 of these judged by a model/);
   });
+
+  it('are judged in the next run for a tip that came after the calls that the model has room for', async () => {
+    const verdict = { tips: [{ tip: 1, came_up: true, followed: true, mistake_recurred: false }] };
+    const provider = await startProvider(({ text }) =>
+      chatReply(text.includes('was given these tips') ? verdict : { ...NO_ANALYSIS, tips: [] }),
+    );
+    const box = withTip();
+    box.putTip({ id: 'small', content: 'Keep each commit small.' });
+    box.putTip({ id: 'late', content: 'Say why in each commit.' });
+    const late = passes(
+      'tips inject commit',
+      box.tips('inject', 'say why in each commit').replace(/^.*small.*$/gm, ''),
+    );
+    box.given('small', [...Array(30).fill(passes('ls')), late, passes('git commit -m one')]);
+    for (let run = 0; run < 2; run++)
+      await box.start(['import', 'transcripts'], { env: { ...box.env, ...provider.env } }).done;
+    provider.close();
+    assert.match(box.tips('show', 'late'), /1 of these judged by a model/);
+  });
 });
 
 describe('experiments', () => {

@@ -16,9 +16,7 @@ import { readOutcomes, saveOutcomes, tipFinder, type Outcome } from './outcomeLo
 const SESSIONS_PER_RUN = 10;
 const CALL_LENGTH = 250;
 
-const SHAPE = z.object({
-  tips: z.array(z.object({ tip: z.int(), came_up: z.boolean(), followed: z.boolean(), mistake_recurred: z.boolean() })),
-});
+const VERDICT = z.object({ tip: z.int(), came_up: z.boolean(), followed: z.boolean(), mistake_recurred: z.boolean() });
 const INSTRUCTIONS =
   'A coding agent was given these tips, each before the call that it names. For each tip, say from the calls alone: whether the situation that it is about came up, whether the agent followed it, and whether the mistake that it warns of was made. If the calls do not show it, the situation did not come up.';
 
@@ -43,18 +41,20 @@ export async function judgeOutcomes(
     const open = openIn(session);
     const first = Math.min(...open.map(({ after }) => after));
     const shown = calls.slice(first, first + chat.room / CALL_LENGTH);
-    const lines = open.flatMap(({ tip, after }, i) => {
+    // A tip that was given after the calls that fit waits for the next run.
+    const due = open.filter(({ after }) => after === first || after < first + shown.length);
+    const lines = due.flatMap(({ tip, after }, i) => {
       const found = tipOf(tip);
-      return found && after < first + shown.length
-        ? `TIP ${i + 1}, before call ${after - first + 1}: ${describeTip(found)}`
-        : [];
+      return found && shown.length ? `TIP ${i + 1}, before call ${after - first + 1}: ${describeTip(found)}` : [];
     });
     const material = [...lines, '', ...shown.map((call, i) => `${i + 1}. ${describePastCall(call)}`)].join('\n');
+    // With no limit, a small model adds to the list until it is cut off.
+    const shape = z.object({ tips: z.array(VERDICT).check(z.meta({ maxItems: lines.length })) });
     try {
       const reply = lines.length
-        ? await askFor(chat, { instructions: INSTRUCTIONS, material, shape: SHAPE }, signal)
+        ? await askFor(chat, { instructions: INSTRUCTIONS, material, shape }, signal)
         : { tips: [] };
-      for (const [i, outcome] of open.entries()) {
+      for (const [i, outcome] of due.entries()) {
         const {
           came_up: cameUp,
           followed,

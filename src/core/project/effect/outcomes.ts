@@ -30,17 +30,8 @@ export async function updateOutcomes(project: Project, history: History): Promis
     const given = (deliveries.get(session)?.length ?? 0) + (assignments.get(session)?.length ?? 0);
     const exported = exports[0] && files.some(({ header }) => (header.start ?? '') >= (exports[0]?.at ?? ''));
     const concerned = given || exported || files.some(({ heldTips }) => heldTips);
-    return concerned
-      ? [
-          [
-            session,
-            `${given} ${files
-              .map(({ stamp }) => stamp)
-              .sort()
-              .join()}`,
-          ] as const,
-        ]
-      : [];
+    const stamp = files.map((file) => file.stamp).sort();
+    return concerned ? [[session, `${given} ${stamp.join()}`] as const] : [];
   });
   const log = stamps.length ? readOutcomes(project) : undefined;
   const due = new Map(stamps.filter(([session, stamp]) => log?.get(session)?.stamp !== stamp));

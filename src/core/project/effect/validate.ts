@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { mistakeTest } from '../../foresight/aftermath';
 import { describeTip } from '../../foresight/coaching/questions';
 import { indexPast, type Hit } from '../../foresight/situations';
-import { describePastCall, playedIn } from '../../foresight/trail';
+import { describePastCall, playedIn, type Played } from '../../foresight/trail';
 import { adviceMatches, fires, forbids, matchOfTip, namesCall } from '../../foresight/triggers';
 import { evidenceFor } from '../../learning/observe';
 import { ModelProblem, type Chat } from '../../models/chat';
@@ -40,6 +40,7 @@ type Sighted = 'same' | 'changed' | 'gone';
 /** A fix is looked for this many calls after the failure. */
 const FIX_WITHIN = 20;
 const CALLS_SHOWN = 6;
+const MAX_REASON = 200;
 
 export async function validate(
   project: Project,
@@ -64,8 +65,9 @@ export async function validate(
     const checks = tip.evidence.length
       ? [checkEvidence(tip, sighted), checkTrigger(tip, failures), checkFix(tip, failures)]
       : [];
+    const latest = failures.at(-1);
     try {
-      if (chat && failures[0]) checks.push(await checkPrevention(chat, tip, failures.at(-1) as Hit, signal));
+      if (chat && latest) checks.push(await checkPrevention(chat, tip, latest, signal));
     } catch (error) {
       if (!(error instanceof ModelProblem)) throw error;
       checks.push({ name: 'prevention', result: 'unknown', detail: error.message });
@@ -117,12 +119,12 @@ function checkEvidence({ evidence }: Tip, sighted: Map<Evidence, Sighted>): Chec
   };
 }
 
-const fixAfter = (tip: Tip, { trail, at }: Hit): ReturnType<typeof playedIn> => {
+function fixAfter(tip: Tip, { trail, at }: Hit): Played[] {
   const advice = adviceMatches(tip);
   return playedIn(trail)
     .slice(at + 1, at + 1 + FIX_WITHIN)
     .filter(({ move }) => advice.some((match) => fires(match, move)));
-};
+}
 
 function checkTrigger(tip: Tip, failures: Hit[]): Check {
   const match = matchOfTip(tip);
@@ -172,13 +174,13 @@ async function checkPrevention(chat: Chat, tip: Tip, { trail, at }: Hit, signal?
       `TIP: ${describeTip(tip)}`,
       ...trail.calls.slice(Math.max(0, at + 1 - CALLS_SHOWN), at + 1).map(describePastCall),
     ].join('\n'),
-    shape: z.object({ prevented: z.boolean(), reason: z.string() }),
+    shape: z.object({ prevented: z.boolean(), reason: z.string().check(z.meta({ maxLength: MAX_REASON })) }),
   };
   const { prevented, reason } = await askFor(chat, question, signal);
   return {
     name: 'prevention',
     result: prevented ? 'pass' : 'fail',
-    detail: `${chat.name} says: ${oneLine(redact(reason), 200)}`,
+    detail: `${chat.name} says: ${oneLine(redact(reason), MAX_REASON)}`,
   };
 }
 

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { readDeliveries } from '../../evidence/deliveries';
 import { failureKey } from '../../foresight/fingerprints';
-import { playedIn, type Trail } from '../../foresight/trail';
+import { playedIn, type Played, type Trail } from '../../foresight/trail';
 import { portable } from '../../learning/examples';
 import { commonestFirst, compareText, groupBy } from '../../text/collections';
 import { oneLine } from '../../text/phrases';
@@ -69,7 +69,7 @@ interface Mistake {
   kind: string;
   tip?: Tip;
   trail: Trail;
-  call: ReturnType<typeof playedIn>[number];
+  call: Played;
 }
 
 function mistakesIn(trails: Trail[], tips: Tip[]): Mistake[] {
