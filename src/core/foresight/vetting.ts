@@ -8,7 +8,7 @@ import { fires, matchOfTip, namesCall, stagesHit } from './triggers';
 
 export type Vetted =
   /** `match` is narrower than the tip's own where that fired on calls that worked. */
-  { warns: true; match: Match; narrowed: boolean; failed: number } | { warns: false; match: Match; worked: number };
+  { warns: true; match: Match; failed: number } | { warns: false; match: Match };
 
 type Hit = Played & { session: string };
 
@@ -35,12 +35,11 @@ function verdictOn(tip: Tip, match: Match, hits: Hit[]): Vetted {
   const successes = hits.filter(({ result }) => result === 'succeeded');
   // What used to work and has failed in one session only may have had a bad day.
   const settled = sessionCount(tip.evidence) > 1;
-  const worked = successes.filter(({ time }) => time >= since || !settled);
+  const worked = successes.some(({ time }) => time >= since || !settled);
   // Advice on how to do a thing better is not about a call that fails.
   const isMistake =
     tip.category !== 'optimization' && (failures.length > 0 || !match.error || match.unquoted === true || settled);
-  if (!worked.length && isMistake)
-    return { warns: true, match, narrowed: false, failed: Math.max(failures.length, cited.size) };
+  if (!worked && isMistake) return { warns: true, match, failed: Math.max(failures.length, cited.size) };
 
   const conditions = groupBy(
     failures.flatMap((hit) => [...new Set(conditionsOf(match, hit))].map((condition) => ({ condition, hit }))),
@@ -54,9 +53,7 @@ function verdictOn(tip: Tip, match: Match, hits: Hit[]): Vetted {
     }))
     .filter((each) => each.sessions >= FAILURES_TO_NARROW && !successes.some(({ move }) => fires(each.match, move)))
     .sort((a, b) => b.failed - a.failed);
-  return best && isMistake
-    ? { warns: true, match: best.match, narrowed: true, failed: best.failed }
-    : { warns: false, match, worked: worked.length };
+  return best && isMistake ? { warns: true, match: best.match, failed: best.failed } : { warns: false, match };
 }
 
 /** What else is true of this call, each as JSON, the more general first. */
