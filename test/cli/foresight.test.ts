@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importDays, migrationDay, mixedDays } from '../support/habits';
+import { importDays, migrationDay, mixedDays, webDay } from '../support/habits';
 import { agentSession, bash, choresDone, deliveries } from '../support/hooks';
 import { sandbox } from '../support/project';
 import { chatReply, startProvider } from '../support/provider';
@@ -51,6 +51,18 @@ describe('looking ahead', () => {
     );
     box.tips('connect', 'claude-code');
     assert.match(agentSession(box).passes('make seed'), /--timing/);
+  });
+
+  it('does not take the retry after a mistake for something to foresee', () => {
+    const lookAround = Array(12).fill(passes('ls'));
+    const day = () => story(...wrongFlag(), ...Array(3).fill(passes('dbmate status')), ...lookAround);
+    assert.equal(agentSession(withHistory(Array.from({ length: 24 }, day))).passes('dbmate status'), '');
+  });
+
+  it('briefs first on the mistakes that no call foretells', () => {
+    const surprise = (i) => (i % 4 === 3 ? story(...wrongFlag('helm list', '--wide'), passes('npm test')) : webDay());
+    const box = withHistory(Array.from({ length: 24 }, (_, i) => (i % 2 ? surprise(i) : migrationDay())));
+    assert.match(agentSession(box).start(), /--wide[^]*--timing/);
   });
 
   it('gives the tip about a file when the agent touches it', () => {
@@ -155,7 +167,9 @@ describe('looking ahead', () => {
       assert.equal(row(result, 'on the error').covered, 0);
       const briefing = row(result, 'briefing');
       assert.deepEqual([briefing.covered, briefing.falseAlarms, briefing.callsEarly], [19, 20, 18]);
-      assert.ok(row(result, 'predictors').covered > result.briefingAtEqualTokens);
+      for (const { covered, briefingAtEqualTokens } of [row(result, 'predictors'), row(result, 'those')])
+        assert.ok(covered > briefingAtEqualTokens);
+      assert.equal(row(result, 'those').covered, 19);
       assert.match(box.tips('replay'), /does not show that the agent would have obeyed/);
       assert.match(sandbox().tips('replay'), /no session to replay/);
     });
@@ -163,22 +177,19 @@ describe('looking ahead', () => {
 
   describe('tips train', () => {
     /** A model that judges by what it is shown, and whose second prompt selects `best`. */
-    async function trained(days, first, best, calls) {
+    async function trained(days, first, best, calls, badReplies = 0) {
       const provider = await startProvider(({ body }) => {
+        if (badReplies-- > 0) return chatReply({});
         const [{ content: system }, { content: material }] = body.messages;
         if (system.includes('hindsight')) {
           const matches = material.split(/^MATCH /m).slice(1);
-          return chatReply({
-            verdicts: matches.map((text, i) => ({
-              match: i + 1,
-              verdict: /AFTER:[^]*FAILED/.test(text) ? 'helpful' : 'false_alarm',
-            })),
-          });
+          const verdictOn = (text) => (/AFTER:[^]*FAILED/.test(text) ? 'helpful' : 'false_alarm');
+          return chatReply(Object.fromEntries(matches.map((text, i) => [i + 1, verdictOn(text)])));
         }
         if (system.includes('Reflect')) return chatReply({ rule: 'Mind the database.' });
         const names = material.includes('Mind the database') ? best : first;
         const numbers = names.map((name) => Number(new RegExp(`^(\\d+)\\. ${name}$`, 'm').exec(material)[1]));
-        return chatReply({ choices: [...numbers, 999].map((call) => ({ call, tip: 1, chance: 0.9 })) });
+        return chatReply({ 1: { calls: [...numbers, 999], chance: 90 } });
       });
       const box = withHistory(days);
       const { status, stdout, stderr } = await box.start(['train', '--calls', calls], {
@@ -207,6 +218,16 @@ describe('looking ahead', () => {
       assert.match(stdout, /The evolved prompt was adopted/);
       assert.ok(box.json('replay').trials.at(-1).weight > 0);
       assert.match(agentSession(box).passes('npm test'), /--timing/);
+    });
+
+    it('goes on after a reply that is of no use, and asks nothing that a local model has no room for', async () => {
+      const long = (i) => passes(`make ${i % 2 ? 'db' : 'seed'} ${'TABLE=orders '.repeat(12)}`);
+      const days = Array.from({ length: 24 }, (_, i) =>
+        i % 2 ? webDay() : migrationDay([...Array.from({ length: 8 }, (_, at) => long(at)), ...wrongFlag()]),
+      );
+      const { stdout, requests } = await trained(days, [], [], '6', 2);
+      assert.match(stdout, /labelled [1-9].* 1 reply could not be used/);
+      assert.ok(requests.every(({ body }) => body.messages[1].content.length < 5200));
     });
 
     it('says so where there is no model', () => {

@@ -1,4 +1,5 @@
 // Finds tips that quote an error. It serves those that people and models wrote, which have no trigger to check.
+import { memoised, weaklyMemoised } from './memo';
 import type { Advice } from '../tips/tip';
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z\u00c0-\uffff][\w\u00c0-\uffff]*/g) ?? [];
@@ -24,17 +25,23 @@ const MAX_WORDS = 30;
 const MAX_CANDIDATES = 12;
 const NEWLINE = 10;
 
+/** Gives the offsets of the lines that have a phrase. A replay looks for the same few again and again. */
+const searchOf = weaklyMemoised((phrases: Buffer) =>
+  memoised((phrase: string) => {
+    const starts: number[] = [];
+    // With a space in front, the search would stop at every word.
+    for (let at = -1; starts.length < MAX_CANDIDATES && (at = phrases.indexOf(`${phrase} `, at + 1)) >= 0;)
+      starts.push(phrases.lastIndexOf(NEWLINE, at) + 1);
+    return starts;
+  }),
+);
+
 /** The offsets in `phrases` of the lines of the tips that quote this error, the fullest quotation first. */
 export function quoting(phrases: Buffer, error: string, programs: string[]): number[] {
   const words = wordsOf(error).slice(0, MAX_WORDS);
   const codes = (error.match(CODE) ?? []).map((name) => name.toLowerCase()).filter((name) => weightOf(name) > 0);
   const runs = words.slice(MIN_RUN - 1).map((_, i) => words.slice(i, i + MIN_RUN).join(' '));
-  const lines = new Set<number>();
-  // With a space in front, the search would stop at every word.
-  for (const needle of [...codes, ...runs.filter((run) => weightOf(run) > 0)].map((text) => `${text} `)) {
-    for (let at = -1, found = 0; found < MAX_CANDIDATES && (at = phrases.indexOf(needle, at + 1)) >= 0; found++)
-      lines.add(phrases.lastIndexOf(NEWLINE, at) + 1);
-  }
+  const lines = new Set([...codes, ...runs.filter((run) => weightOf(run) > 0)].flatMap(searchOf(phrases)));
   const names = programs.map((program) => wordsOf(program).join(' '));
   const scoreOf = (start: number): number => {
     const line = phrases.toString('utf8', start, phrases.indexOf(NEWLINE, start));

@@ -1,5 +1,7 @@
 // Where in the past each tip had its occasion.
+import { groupBy } from '../text/collections';
 import type { Match, Tip } from '../tips/tip';
+import { weaklyMemoised } from './memo';
 import type { Run } from './predictors/predictor';
 import { playedIn, type Played, type Trail } from './trail';
 import { adviceMatches, approachOf, fires } from './triggers';
@@ -17,14 +19,24 @@ export interface Past {
   evidenceOf(tip: Tip): Hit[];
 }
 
+const hitsIn = weaklyMemoised((trail: Trail) =>
+  playedIn(trail).map((call, at) => ({
+    hit: { trail, at, call },
+    // Behind a wrapper, the program is the first argument.
+    words: [...new Set(call.move.stages.flatMap(({ program, args }) => [program, args[0] ?? '']))],
+  })),
+);
+
 export function indexPast(trails: Trail[]): Past {
-  const all = trails.flatMap((trail) => playedIn(trail).map((call, at): Hit => ({ trail, at, call })));
-  const byWord = new Map<string, Hit[]>();
-  // Behind a wrapper, the program is the first argument.
-  for (const hit of all)
-    for (const word of new Set(hit.call.move.stages.flatMap(({ program, args }) => [program, args[0] ?? ''])))
-      if (!byWord.get(word)?.push(hit)) byWord.set(word, [hit]);
-  const byEvidence = new Map(all.filter(({ call }) => call.evidence).map((hit) => [hit.call.evidence, hit]));
+  const all: Hit[] = [];
+  const [byWord, byEvidence] = [new Map<string, Hit[]>(), new Map<string, Hit>()];
+  for (const trail of trails) {
+    for (const { hit, words } of hitsIn(trail)) {
+      all.push(hit);
+      for (const word of words) if (!byWord.get(word)?.push(hit)) byWord.set(word, [hit]);
+      if (hit.call.evidence) byEvidence.set(hit.call.evidence, hit);
+    }
+  }
   return {
     hitsOf: (match) =>
       (match.program ? (byWord.get(match.program) ?? []) : all).filter(({ call }) => fires(match, call.move)),
@@ -53,8 +65,12 @@ export function runsOf(tips: Tip[], trails: Trail[]): Run[] {
   const foreseen = tips.filter(({ evidence }) => evidence.length).sort((a, b) => b.evidence.length - a.evidence.length);
   for (const tip of foreseen.slice(0, MAX_FORESEEN)) {
     const mistakes = new Set(past.evidenceOf(tip));
-    for (const hit of situationsOf(tip, past))
-      runs.get(hit.trail)?.needs.push({ tip: tip.fingerprint, at: hit.at, failed: mistakes.has(hit) });
+    for (const [trail, hits] of groupBy(situationsOf(tip, past), (hit) => hit.trail)) {
+      // The error itself brings the tip. To foresee the retries after it is easy, and of no use.
+      const last = Math.min(...hits.filter((hit) => mistakes.has(hit)).map(({ at }) => at));
+      for (const { at } of hits.filter((hit) => hit.at <= last))
+        runs.get(trail)?.needs.push({ tip: tip.fingerprint, at, failed: at === last });
+    }
   }
   return [...runs.values()];
 }

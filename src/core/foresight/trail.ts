@@ -1,6 +1,7 @@
 // A past session, cut down to what is needed to replay it. It is kept after the agent has deleted the transcript.
 import { oneLine } from '../text/phrases';
 import type { Outcome } from '../transcripts/session';
+import { weaklyMemoised } from './memo';
 import { moveOf, namesOf, type Move, type Planned } from './move';
 
 export interface PastCall extends Planned {
@@ -39,19 +40,13 @@ export interface Played extends PastCall {
   names: string[];
 }
 
-const played = new WeakMap<Trail, Played[]>();
-
-/** The calls, parsed. That is done once for each trail. */
-export function playedIn(trail: Trail): Played[] {
-  const calls =
-    played.get(trail) ??
-    trail.calls.map((call) => {
-      const move = moveOf(call, trail.root);
-      return { ...call, move, names: namesOf(move) };
-    });
-  played.set(trail, calls);
-  return calls;
-}
+/** The calls, parsed. */
+export const playedIn = weaklyMemoised(({ calls, root }: Trail): Played[] =>
+  calls.map((call) => {
+    const move = moveOf(call, root);
+    return { ...call, move, names: namesOf(move) };
+  }),
+);
 
 /** One line, for a model that is asked about it. */
 export function describePastCall({ tool, command, input, result, failure }: PastCall): string {

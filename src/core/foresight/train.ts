@@ -1,6 +1,6 @@
 // Chooses and weights the predictors, by how each would have done on the later part of the project's own history.
 import { groupBy } from '../text/collections';
-import type { Forecast } from './forecast';
+import { foresee, WORTH_TELLING, type Forecast } from './forecast';
 import { PREDICTORS } from './predictors';
 import { aheadIn, recentAt, type Run, type Training } from './predictors/predictor';
 
@@ -26,13 +26,16 @@ export function split(runs: Run[]): [Run[], Run[]] {
 export function averagePrecision(runs: Run[], score: (recent: string[][]) => Record<string, number>): number {
   const tips = [...new Set(runs.flatMap(({ needs }) => needs.map(({ tip }) => tip)))];
   const levels = new Map<number, { all: number; needed: number }>();
+  const add = (chance: number, needed: boolean): void => {
+    const level = levels.get(chance) ?? levels.set(chance, { all: 0, needed: 0 }).get(chance)!;
+    level.all++;
+    level.needed += Number(needed);
+  };
   for (const run of runs) {
     aheadIn(run).forEach((ahead, at) => {
       const scores = score(recentAt(run, at));
-      for (const tip of new Set([...tips, ...Object.keys(scores)])) {
-        const level = levels.get(scores[tip] ?? 0) ?? { all: 0, needed: 0 };
-        levels.set(scores[tip] ?? 0, { all: level.all + 1, needed: level.needed + Number(ahead.has(tip)) });
-      }
+      for (const tip in scores) add(scores[tip]!, ahead.has(tip));
+      for (const tip of tips) if (!(tip in scores)) add(0, ahead.has(tip));
     });
   }
   let [all, needed, sum] = [0, 0, 0];
@@ -86,15 +89,47 @@ function hazardsIn(runs: Run[], wasGiven: WasGiven): Forecast['hazards'] {
   );
 }
 
+/** A session counts half after this many more, and next to nothing after four times as many. */
+const HALF_LIFE = 10;
+
+/**
+ * To tell a tip at the start wastes its tokens where the predictors would have kept quiet, and spares the mistakes
+ * that they would have missed. These are the tips for which that would have paid.
+ */
+function unheraldedIn(runs: Run[], forecast: Omit<Forecast, 'unheralded'>, wasGiven: WasGiven): string[] {
+  const latest = runs
+    .slice(-4 * HALF_LIFE)
+    .reverse()
+    .map((run, age) => {
+      const toldAt = new Map<string, number>();
+      for (const at of run.calls.keys())
+        for (const tip of foresee(forecast, recentAt(run, at))) if (!toldAt.has(tip)) toldAt.set(tip, at);
+      return { run, toldAt, weight: 0.5 ** (age / HALF_LIFE) };
+    });
+  const pays = ([tip, hazard]: [string, number]): boolean => {
+    let [missed, quiet] = [0, 1];
+    for (const { run, toldAt, weight } of latest) {
+      const untold = run.needs.filter((need) => need.tip === tip && need.at <= (toldAt.get(tip) ?? Infinity));
+      if (untold.some(({ failed }) => failed)) missed += weight;
+      else if (untold.length && wasGiven(run.session, tip)) missed += weight * hazard;
+      if (!toldAt.has(tip)) quiet += weight;
+    }
+    return missed >= WORTH_TELLING * quiet;
+  };
+  return Object.entries(forecast.hazards)
+    .filter(pays)
+    .map(([tip]) => tip);
+}
+
 /** Trains, on all of the history, those that have a weight. */
-export function forecastFrom(
-  training: Training,
-  weights: Pick<Trial, 'name' | 'weight'>[],
-  wasGiven: WasGiven,
-): Forecast {
-  const members = weights.flatMap(({ name, weight }) => {
+export function membersFrom(training: Training, weights: Pick<Trial, 'name' | 'weight'>[]): Forecast['members'] {
+  return weights.flatMap(({ name, weight }) => {
     const model = weight ? PREDICTORS.find((each) => each.name === name)?.train(training) : undefined;
     return model ? [{ name, weight, model }] : [];
   });
-  return { members, hazards: hazardsIn(training.runs, wasGiven) };
+}
+
+export function forecastFrom(members: Forecast['members'], runs: Run[], wasGiven: WasGiven = () => false): Forecast {
+  const forecast = { members, hazards: hazardsIn(runs, wasGiven) };
+  return { ...forecast, unheralded: unheraldedIn(runs, forecast, wasGiven) };
 }

@@ -18,17 +18,21 @@ export function likelyToRecur(tips: Tip[], now: Date): Tip[] {
       (tip.priority === 'critical' || (tip.evidence.length > 0 && tip.category !== 'optimization')) &&
       badgeOf(tip, now) !== 'unreliable',
   );
-  const timesOf = ({ evidence }: Tip): number[] =>
-    uniqueBy(evidence.toReversed(), ({ session }) => rootSessionId(session)).map(({ date }) => Date.parse(date) || 0);
-  const latest = candidates.reduce((time, tip) => Math.max(time, ...timesOf(tip)), 0);
-  const weightOf = (tip: Tip): number =>
+  const dated = candidates.map((tip) => ({
+    tip,
+    times: uniqueBy(tip.evidence.toReversed(), ({ session }) => rootSessionId(session)).map(
+      ({ date }) => Date.parse(date) || 0,
+    ),
+  }));
+  const latest = dated.reduce((time, { times }) => Math.max(time, ...times), 0);
+  const weightOf = (tip: Tip, times: number[]): number =>
     (badgeOf(tip, now) === 'doubtful' ? DOUBTFUL : 1) *
-    timesOf(tip).reduce(
+    times.reduce(
       (sum, time) => sum + 0.5 ** ((latest - time) / HALF_LIFE_MS),
       tip.priority === 'critical' ? CRITICAL_SESSIONS : 0,
     );
-  return candidates
-    .map((tip) => ({ tip, weight: weightOf(tip) }))
+  return dated
+    .map(({ tip, times }) => ({ tip, weight: weightOf(tip, times) }))
     .sort((a, b) => b.weight - a.weight || compareText(a.tip.fingerprint, b.tip.fingerprint))
     .map(({ tip }) => tip);
 }

@@ -4,7 +4,7 @@ import { evolve, paretoFront } from '../../../src/core/foresight/coaching/gepa';
 import { chancesBy } from '../../../src/core/foresight/forecast';
 import { judged } from '../../../src/core/foresight/predictors/coached';
 import { ngrams } from '../../../src/core/foresight/predictors/ngrams';
-import { averagePrecision, forecastFrom, trials } from '../../../src/core/foresight/train';
+import { averagePrecision, forecastFrom, membersFrom, trials } from '../../../src/core/foresight/train';
 
 let sessions = 0;
 /** A name that ends in `!` is the tip's mistake, and one that ends in `?` its situation going well. */
@@ -58,12 +58,23 @@ describe('predictors', () => {
     const runs = times(6, () => run('a', 'x!'));
     const labels = runs.map(({ session }) => ({ session, at: 0, tip: 'tip', after: ['a'], verdict: 'harmful' }));
     const weights = ['co-occurrence', judged.name].map((name) => ({ name, weight: 0.5 }));
-    assert.ok(
-      chancesBy(
-        forecastFrom({ runs, labels }, weights, () => false),
-        recent('a'),
-      ).tip < 0,
-    );
+    assert.ok(chancesBy(membersFrom({ runs, labels }, weights), recent('a')).tip < 0);
+  });
+
+  describe('leave a tip to the briefing', () => {
+    const unheralded = (runs, wasGiven) =>
+      forecastFrom(membersFrom({ runs, labels: [] }, [{ name: 'co-occurrence', weight: 1 }]), runs, wasGiven)
+        .unheralded;
+
+    it('if its mistake comes with no sign, and not if they see it coming', () => {
+      assert.deepEqual(unheralded(times(10, (_, i) => (i % 2 ? run('x!') : run('a')))), ['tip']);
+      assert.deepEqual(unheralded(times(10, (_, i) => (i % 2 ? run('b', 'x!') : run('a')))), []);
+    });
+
+    it('until the mistake has stopped, unless the tip is what stopped it', () => {
+      const runs = [...times(3, () => run('x!')), ...times(40, () => run('x?'))];
+      assert.deepEqual([unheralded(runs), unheralded(runs, () => true)], [[], ['tip']]);
+    });
   });
 
   it('average precision is 1 for a perfect ranking, and the base rate for none', () => {
@@ -104,6 +115,20 @@ describe('GEPA', () => {
       calls: 10,
       random: randomLcg(1),
     });
-    assert.deepEqual([Boolean(table.plan && table.init), calls], [true, 9]);
+    assert.ok(table.plan && table.init && calls <= 10);
+  });
+
+  it('spends no call on a prompt that it has tried', async () => {
+    const selected = [];
+    await evolve({
+      runs: [run('plan', 'x!')],
+      first: 'rule',
+      select: async (prompt) => (selected.push(prompt), {}),
+      reflect: async (prompt) => prompt,
+      describe: String,
+      calls: 10,
+      random: randomLcg(1),
+    });
+    assert.deepEqual(selected, ['rule']);
   });
 });

@@ -76,7 +76,8 @@ export async function evolve({ runs, first, select, reflect, describe, calls, ra
     return { prompt, table, scores: runs.map((run) => scoreOn(run, table)) };
   };
   const pool = [await grow(first)];
-  for (let left = calls - 1; left >= 2; left -= 2) {
+  const tried = new Set([first]);
+  for (let left = calls - 1; left >= 2; left--) {
     const parent = pick(paretoFront(pool));
     const batch = [...new Set(Array.from({ length: MINIBATCH }, () => Math.floor(random() * runs.length)))];
     const faults = faultsOn(
@@ -84,7 +85,12 @@ export async function evolve({ runs, first, select, reflect, describe, calls, ra
       parent.table,
       describe,
     );
-    const child = await grow(await reflect(parent.prompt, faults));
+    const prompt = await reflect(parent.prompt, faults);
+    // A small model often gives the rule back as it was.
+    if (tried.has(prompt)) continue;
+    tried.add(prompt);
+    left--;
+    const child = await grow(prompt);
     const onBatch = ({ scores }: Specimen): number => mean(batch.map((i) => scores[i] ?? 0));
     if (onBatch(child) > onBatch(parent)) pool.push(child);
   }

@@ -1,6 +1,7 @@
-// The past stretches of calls that are nearest to this one. They are embedded by hashing their words: a hook has no
-// time to load a model, and the names of commands are alike only where they share a word.
+// The past stretches of calls that are nearest to this one. They are embedded by hashing their words, which covers as
+// many mistakes as a sentence model does: see docs/foresight.md.
 import { checksumOf } from '../../text/checksum';
+import { memoised, weaklyMemoised } from '../memo';
 import { aheadIn, recentAt, type Predictor } from './predictor';
 import { DOUBT, rounded } from './tables';
 
@@ -11,30 +12,29 @@ const DIMENSIONS = 48;
 const STRETCH = 6;
 /** Each call counts this much of the one after it. */
 const DECAY = 0.7;
-const NEAR = 0.8;
+const NEAR = 0.5;
 const MAX_KEPT = 60;
 /** Of those before a need, at even steps. Each is compared with every stretch. */
 const MAX_CANDIDATES = 200;
 const UNIT = 127;
 
-const hashes = new Map<string, number[]>();
-
 /** Of a call's name, and of its first word. */
-function hashesOf(name: string): number[] {
-  const both =
-    hashes.get(name) ?? [name, name.split(' ', 1)[0] ?? ''].map((word) => parseInt(checksumOf(word), 36) >>> 8);
-  hashes.set(name, both);
-  return both;
-}
+const hashesOf = memoised((name: string) =>
+  [name, name.split(' ', 1)[0] ?? ''].map((word) => parseInt(checksumOf(word), 36) >>> 8),
+);
+
+const sums = new Float64Array(DIMENSIONS);
 
 function embed(recent: string[][]): Int8Array {
-  const sums = new Array<number>(DIMENSIONS).fill(0);
-  for (let age = 0; age < Math.min(STRETCH, recent.length); age++)
-    for (const name of recent[recent.length - 1 - age]!)
-      for (const hash of hashesOf(name)) sums[hash % DIMENSIONS]! += (hash & 0x10000 ? 1 : -1) * DECAY ** age;
-  const length = Math.sqrt(sums.reduce((squares, sum) => squares + sum * sum, 0)) || 1;
+  sums.fill(0);
+  for (let at = recent.length - 1, weight = 1; at >= Math.max(0, recent.length - STRETCH); at--, weight *= DECAY)
+    for (const name of recent[at]!)
+      for (const hash of hashesOf(name)) sums[hash % DIMENSIONS]! += hash & 0x10000 ? weight : -weight;
+  let squares = 0;
+  for (let d = 0; d < DIMENSIONS; d++) squares += sums[d]! ** 2;
+  const scale = UNIT / (Math.sqrt(squares) || 1);
   const vector = new Int8Array(DIMENSIONS);
-  for (let d = 0; d < DIMENSIONS; d++) vector[d] = Math.round((UNIT * sums[d]!) / length);
+  for (let d = 0; d < DIMENSIONS; d++) vector[d] = Math.round(scale * sums[d]!);
   return vector;
 }
 
@@ -44,7 +44,10 @@ function isNear(a: Int8Array, b: Int8Array, start = 0): boolean {
   return sum >= NEAR * UNIT * UNIT;
 }
 
-const decoded = new WeakMap<Model, Int8Array>();
+/** The length of each is a multiple of three, so their encodings can be joined. */
+const centresOf = weaklyMemoised(
+  (model: Model) => new Int8Array(Buffer.from(model.map(({ vector }) => vector).join(''), 'base64')),
+);
 
 export const neighbours: Predictor<Model> = {
   name: 'nearest trajectories',
@@ -63,7 +66,7 @@ export const neighbours: Predictor<Model> = {
         const near = stretches.filter(({ vector }) => isNear(centre, vector));
         const sessions = new Set(near.map(({ run }) => run)).size;
         const chances: Record<string, number> = {};
-        for (const tip of near.flatMap(({ tips }) => [...tips])) chances[tip] = (chances[tip] ?? 0) + 1 / near.length;
+        for (const { tips } of near) for (const tip of tips) chances[tip] = (chances[tip] ?? 0) + 1 / near.length;
         for (const [tip, share] of Object.entries(chances))
           chances[tip] = rounded((share * sessions) / (sessions + DOUBT));
         return { sessions, chances, vector: Buffer.from(centre.buffer).toString('base64') };
@@ -75,15 +78,12 @@ export const neighbours: Predictor<Model> = {
   },
 
   score(model, recent) {
-    // The length of each is a multiple of three, so their encodings can be joined.
-    const centres =
-      decoded.get(model) ?? new Int8Array(Buffer.from(model.map(({ vector }) => vector).join(''), 'base64'));
-    decoded.set(model, centres);
+    const centres = centresOf(model);
     const vector = embed(recent);
     const near = model.filter((_, i) => isNear(vector, centres, i * DIMENSIONS));
     const scores: Record<string, number> = {};
-    for (const [tip, chance] of near.flatMap(({ chances }) => Object.entries(chances)))
-      scores[tip] = (scores[tip] ?? 0) + chance / near.length;
+    for (const { chances } of near)
+      for (const tip in chances) scores[tip] = (scores[tip] ?? 0) + chances[tip]! / near.length;
     return scores;
   },
 };

@@ -9,7 +9,8 @@ interface Model {
   preparations: Record<string, string>;
 }
 
-const LENGTHS = [2, 3, 4];
+/** The steps before the situation. */
+const LONGEST = 4;
 const USUALLY = 0.6;
 const SELDOM = 0.2;
 /** What is left of a tip's chance once its preparation has been made. */
@@ -17,12 +18,14 @@ const PREPARED = 0.2;
 
 function contextsOf(recent: string[][], preparations: string[]): string[] {
   // Reading five files is the same step as reading two.
-  const steps = recent.map((names) => names.join(' + ')).filter((step, i, all) => step !== all[i - 1]);
+  const runs: string[] = [];
+  for (let at = recent.length - 1, later; at >= 0 && runs.length < LONGEST; at--) {
+    const step = recent[at]!.join(' + ');
+    if (step !== later) runs.push(runs.length ? `${step} > ${runs.at(-1)}` : step);
+    later = step;
+  }
   const missing = preparations.filter((name) => !recent.some((names) => names.includes(name)));
-  return [
-    ...LENGTHS.filter((length) => length <= steps.length).map((length) => steps.slice(-length).join(' > ')),
-    ...missing.flatMap((name) => lastCall(recent).map((last) => `${last}, with no ${name}`)),
-  ];
+  return [...runs.slice(1), ...missing.flatMap((name) => lastCall(recent).map((last) => `${last}, with no ${name}`))];
 }
 
 function preparationsIn(runs: Run[]): Model['preparations'] {

@@ -1,4 +1,5 @@
 // From the calls so far: which tips' situations will come up in the next few?
+import { weaklyMemoised } from '../memo';
 
 /** A situation counts as foreseen if it comes within this many calls. */
 export const HORIZON = 10;
@@ -9,7 +10,7 @@ export const MEMORY = 20;
 export interface Run {
   session: string;
   calls: string[][];
-  /** The calls that a tip is about, whether or not they went wrong: a mistake that a tip prevented still counts. */
+  /** The calls that a tip is about, up to its first mistake. One that went well counts: the tip may be why. */
   needs: { tip: string; at: number; failed: boolean }[];
 }
 
@@ -44,11 +45,12 @@ export interface Predictor<Model = unknown> {
   score(model: Model, recent: string[][]): Record<string, number>;
 }
 
-export const recentAt = ({ calls }: Run, at: number): string[][] => calls.slice(Math.max(0, at + 1 - MEMORY), at + 1);
+export const recentAt = ({ calls }: Pick<Run, 'calls'>, at: number): string[][] =>
+  calls.slice(Math.max(0, at + 1 - MEMORY), at + 1);
 
 /** For each call of a run, the tips that are needed within the horizon after it. */
-export function aheadIn({ calls, needs }: Run): Set<string>[] {
+export const aheadIn = weaklyMemoised(({ calls, needs }: Run): ReadonlySet<string>[] => {
   const ahead = calls.map(() => new Set<string>());
   for (const { tip, at } of needs) for (const tips of ahead.slice(Math.max(0, at - HORIZON), at)) tips.add(tip);
   return ahead;
-}
+});

@@ -1,6 +1,6 @@
 // Which tips an agent gets at each moment of its session. A live hook and a replay of the past both ask here.
 import type { Occasion } from '../../evidence/deliveries';
-import { foresee, type Forecast } from '../../foresight/forecast';
+import type { Forecast } from '../../foresight/forecast';
 import type { Move } from '../../foresight/move';
 import { quoting } from '../../foresight/quotes';
 import { explains, fires, signaturesIn } from '../../foresight/triggers';
@@ -46,6 +46,7 @@ const LIMITS: Record<
 
 /** The block for the first of these cards that the context lacks and the budget allows. */
 export function offer(situation: Situation, occasion: keyof typeof LIMITS, positions: number[]): Offer | undefined {
+  if (!positions.length) return undefined;
   const { playbook, given, spent, now } = situation;
   const limits = LIMITS[occasion];
   const cards: Card[] = [];
@@ -74,8 +75,16 @@ export function offer(situation: Situation, occasion: keyof typeof LIMITS, posit
   return { occasion, entries, text: renderBlock(entries, now), tokens: sizeOfBlock(entries, countTokens, now) };
 }
 
-export function briefing(situation: Situation): Offer | undefined {
-  return offer(situation, 'briefing', situation.playbook.part('briefing'));
+/** The briefing's candidates that no predictor can be left to deliver. */
+export function cannotWait({ playbook }: Situation, { unheralded }: Forecast): number[] {
+  return playbook.part('briefing').filter((position) => {
+    const { priority, fingerprint } = playbook.card(position).tip;
+    return priority === 'critical' || unheralded.includes(fingerprint);
+  });
+}
+
+export function briefing(situation: Situation, forecast: Forecast): Offer | undefined {
+  return offer(situation, 'briefing', [...cannotWait(situation, forecast), ...situation.playbook.part('briefing')]);
 }
 
 /** A tip whose trigger fits the call, or else one that quotes the error. */
@@ -105,13 +114,13 @@ export function forPath(situation: Situation, { path }: Move): Offer | undefined
   return offer(situation, 'path', about.flatMap(([, cards]) => cards).slice(0, LIMITS.path.tips));
 }
 
-/** The tips whose mistakes the calls so far are heading for. */
-export function forForecast(situation: Situation, forecast: Forecast, recent: string[][]): Offer | undefined {
-  const foreseen = foresee(forecast, recent).filter((fingerprint) => !situation.given.has(fingerprint));
+/** `foreseen` are the tips whose mistakes the calls so far are heading for. */
+export function forForeseen(situation: Situation, foreseen: string[]): Offer | undefined {
+  const lacking = foreseen.filter((fingerprint) => !situation.given.has(fingerprint));
   return offer(
     situation,
     'prediction',
-    foreseen.flatMap((fingerprint) => situation.playbook.part('foreseeable')[fingerprint] ?? []),
+    lacking.flatMap((fingerprint) => situation.playbook.part('foreseeable')[fingerprint] ?? []),
   );
 }
 

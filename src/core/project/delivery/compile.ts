@@ -1,15 +1,15 @@
 // Makes the playbook from the tips.
 import { existsSync } from 'node:fs';
 import { chancesFrom } from '../../evidence/thompson';
+import { memoised, weaklyMemoised } from '../../foresight/memo';
 import { phrasesOf } from '../../foresight/quotes';
-import { matchOfTip, symptomOf, type Symptom } from '../../foresight/triggers';
+import { matchOfTip, symptomOf } from '../../foresight/triggers';
 import { piecesOf } from '../../recall/block';
 import { likelyToRecur } from '../../recall/briefing';
 import type { TokenCounter } from '../../recall/tokens';
 import { groupBy, uniqueBy } from '../../text/collections';
 import { pathsOf } from '../../tips/citations';
 import { badgeOf } from '../../tips/effectiveness';
-import type { Tip } from '../../tips/tip';
 import { loadCatalog, type Listed } from '../catalog';
 import { readOutcomes, unitsIn } from '../effect/outcomeLog';
 import { foresightOf, type Foresight } from '../foresight/forecasting';
@@ -35,26 +35,17 @@ export function deliverable(tips: Listed[], now: Date): Listed[] {
   return tips.filter(({ summary, tip }) => summary.status === 'active' && badgeOf(tip, now) !== 'unreliable');
 }
 
-type Source = Pick<Listed, 'tip' | 'summary' | 'path'> & { stamp: number };
-
-interface Prepared {
-  phrases: Buffer;
-  paths: string[];
-  symptom?: Symptom;
-}
+export type Source = Pick<Listed, 'tip' | 'summary' | 'path'> & { stamp: number };
 
 /** Most of a replay's tips are the same from one session to the next. */
-const prepared = new WeakMap<Tip, Prepared>();
-
-function prepare({ tip, summary }: Source): Prepared {
-  const parts = prepared.get(tip) ?? {
+const prepare = weaklyMemoised(
+  ({ tip, summary: { cites, terms, sessions, category, subtask, ownSubtask } }: Source) => ({
     phrases: Buffer.from(phrasesOf(tip)),
-    paths: pathsOf(tip, summary.cites),
+    paths: pathsOf(tip, cites),
     symptom: symptomOf(tip),
-  };
-  prepared.set(tip, parts);
-  return parts;
-}
+    summary: { terms, sessions, category, subtask, ownSubtask },
+  }),
+);
 
 export function compile(listed: Source[], countTokens: TokenCounter, now: Date): Compiled {
   const tips = listed.map(({ tip }) => tip);
@@ -79,13 +70,7 @@ export function compile(listed: Source[], countTokens: TokenCounter, now: Date):
         const match = tip.guard && matchOfTip(tip);
         return match ? { match, card } : [];
       }),
-      summaries: listed.map(({ summary: { terms, sessions, category, subtask, ownSubtask } }) => ({
-        terms,
-        sessions,
-        category,
-        subtask,
-        ownSubtask,
-      })),
+      summaries: ready.map(({ summary }) => summary),
       lines: phrases.map(({ length }) => (end += length) - length),
     },
     phrases: Buffer.concat(phrases),
@@ -105,11 +90,10 @@ export function compile(listed: Source[], countTokens: TokenCounter, now: Date):
 /** For a replay, which brings its own forecasts. */
 export function inMemory({ parts, phrases, card }: Compiled, budget: number): Playbook {
   const all = { ...parts, head: { budget } } as Parts;
-  const cards: Card[] = [];
   return {
     part: (name) => all[name],
     phrases: () => phrases,
-    card: (position) => (cards[position] ??= card(position)),
+    card: memoised(card),
   };
 }
 
@@ -145,6 +129,6 @@ export async function rebuildPlaybook(project: Project): Promise<void> {
   const cards = sources.map((_, position) => card(position));
   const { sessionTokens: budget, learnInBackground: learns, experiments } = readSettings(project);
   if (experiments) enrol(project, cards);
-  const head = { folders, stamps, budget, learns };
+  const head = { folders, stamps, budget, learns, tips: tips.length };
   writePlaybook(project, { head, ...parts, ...foresightOf(project, tips) }, phrases, cards);
 }

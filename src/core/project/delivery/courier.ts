@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { armFor, recordAssignments } from '../../evidence/assignments';
 import { recordDelivery, type Delivery, type Occasion } from '../../evidence/deliveries';
 import { failureKey, noticeFor } from '../../foresight/fingerprints';
+import { foresee } from '../../foresight/forecast';
 import { moveOf, namesOf, type Move } from '../../foresight/move';
 import { MEMORY } from '../../foresight/predictors/predictor';
 import { stampOf } from '../../system/files';
@@ -13,7 +14,7 @@ import { OWN_HEADING, RETRY_PASSES } from '../../transcripts/content';
 import { describeCall, type Call } from '../../transcripts/session';
 import { outdatedCheck } from '../outdated';
 import type { AgentEvent, Answer } from './agentEvent';
-import { briefing, forError, forForecast, forGuard, forPath, type Offer, type Situation } from './choose';
+import { briefing, forError, forForeseen, forGuard, forPath, type Offer, type Situation } from './choose';
 import type { Site } from './connections';
 import type { LiveCall, LiveSession } from './liveSession';
 import type { Card, Playbook } from './playbook';
@@ -70,7 +71,7 @@ export class Courier {
     if (event.kind === 'result' && move) this.follow(situation, move, event.step);
     // A session that is resumed still has its briefing.
     if (owedBriefing || (event.kind === 'start' && !situation.given.size))
-      this.give(situation, briefing(situation), true);
+      this.give(situation, briefing(situation, playbook.part('forecast')), true);
     if (event.kind === 'prompt') this.give(situation, this.forTask?.(situation, event.step.text));
   }
 
@@ -109,7 +110,7 @@ export class Courier {
     const names = recent.slice(-MEMORY).map((call) => call.names);
     this.give(
       situation,
-      onError ?? forPath(situation, move) ?? forForecast(situation, playbook.part('forecast'), names),
+      onError ?? forPath(situation, move) ?? forForeseen(situation, foresee(playbook.part('forecast'), names)),
     );
 
     const notice = failed && noticeFor(recent, playbook.part('badPaths'));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Chances } from '../../evidence/assignments';
 import type { BadPath } from '../../foresight/fingerprints';
 import type { Forecast } from '../../foresight/forecast';
+import { memoised } from '../../foresight/memo';
 import type { Symptom } from '../../foresight/triggers';
 import type { Indexed } from '../../recall/rank';
 import { stampOf, writeCache } from '../../system/files';
@@ -35,6 +36,7 @@ export interface Parts {
     /** The most tokens that one session is given, besides its briefings. */
     budget: number;
     learns: boolean;
+    tips: number;
   };
   briefing: number[];
   symptoms: (Symptom & { card: number })[];
@@ -75,11 +77,12 @@ export function stampNow(kind: keyof Stamps, state: string, folders: string[]): 
 /** Whether the playbook was made from the tips as they are now, as far as that kind of stamp can tell. */
 export function isFresh(site: Site, kind: keyof Stamps): boolean {
   const { folders = [], stamps } = withPlaybook(site, (playbook) => playbook.part('head')) ?? {};
-  return (['quick', kind] as const).every((each) => stamps?.[each] === stampNow(each, site.state, folders));
+  const holds = (each: keyof Stamps): boolean => stamps?.[each] === stampNow(each, site.state, folders);
+  return holds('quick') && (kind === 'quick' || holds('full'));
 }
 
 /** Raise it when a part changes. Each checkout has its own file, since each has its own shared tips. */
-const PLAYBOOK_VERSION = 1;
+const PLAYBOOK_VERSION = 2;
 export const playbookPath = ({ state, checkout }: Site): string =>
   join(state, 'cache', `playbook-${PLAYBOOK_VERSION}-${checksumOf(checkout.top)}`);
 
@@ -116,7 +119,7 @@ export function withPlaybook<T>(site: Site, use: (playbook: Playbook) => T): T |
     const [cardsStart, cardsLength] = table?.cards ?? [];
     if (!table || !cardsStart || !read(cardsStart + (cardsLength ?? 0) - 1, 1).length) return undefined;
     const section = (name: string): Buffer => read(...(table[name] ?? [0, 0]));
-    const [parts, cards] = [{} as Partial<Parts>, new Map<number, Card>()];
+    const parts: Partial<Parts> = {};
     const cardAt = (position: number): Card => {
       const ends = read((table.ends?.[0] ?? 0) + 4 * position, 8);
       const [start, end] = [ends.readUInt32LE(0), ends.readUInt32LE(4)];
@@ -125,7 +128,7 @@ export function withPlaybook<T>(site: Site, use: (playbook: Playbook) => T): T |
     return use({
       part: (name) => (parts[name] ??= JSON.parse(section(name).toString()) as Parts[typeof name]),
       phrases: () => section('phrases'),
-      card: (position) => cards.get(position) ?? cards.set(position, cardAt(position)).get(position)!,
+      card: memoised(cardAt),
     });
   } finally {
     closeSync(file);

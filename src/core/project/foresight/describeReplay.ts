@@ -3,16 +3,7 @@ import { count } from '../../text/phrases';
 import { table } from '../../text/table';
 import type { Replay } from './replay';
 
-export function describeReplay({
-  sessions,
-  calls,
-  repeats,
-  lostCalls,
-  lostTokens,
-  methods,
-  briefingAtEqualTokens,
-  trials,
-}: Replay): string {
+export function describeReplay({ sessions, calls, repeats, lostCalls, lostTokens, methods, trials }: Replay): string {
   if (!sessions) return 'There is no session to replay. Learn from some first.';
   const share = (covered: number): string => (repeats ? `${covered} (${Math.round((100 * covered) / repeats)}%)` : '0');
   return [
@@ -25,6 +16,7 @@ export function describeReplay({
       [
         'Method',
         'Repeats covered',
+        'By a briefing as long',
         'Calls early',
         'False alarms',
         'Tokens a session',
@@ -34,6 +26,7 @@ export function describeReplay({
       methods.map((each) => [
         each.name,
         share(each.covered),
+        each.briefingAtEqualTokens.toFixed(1),
         each.callsEarly ?? '',
         `${each.falseAlarms} of ${each.deliveries}`,
         Math.round(each.tokensPerSession),
@@ -42,7 +35,6 @@ export function describeReplay({
       ]),
     ),
     '',
-    `With the tokens that the chosen predictors took, a briefing would have covered ${briefingAtEqualTokens.toFixed(1)}.`,
     'Covered means that the tip was in context beforehand. It does not show that the agent would have obeyed it.',
     '',
     table(

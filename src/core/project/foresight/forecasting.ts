@@ -6,7 +6,7 @@ import type { Forecast } from '../../foresight/forecast';
 import type { Coaching } from '../../foresight/predictors/predictor';
 import { runsOf } from '../../foresight/situations';
 import type { Trail } from '../../foresight/trail';
-import { forecastFrom, trials, type WasGiven } from '../../foresight/train';
+import { forecastFrom, membersFrom, trials, type WasGiven } from '../../foresight/train';
 import { readState, stampOf, writeState } from '../../system/files';
 import { hashOf } from '../../text/hash';
 import type { Tip } from '../../tips/tip';
@@ -64,7 +64,7 @@ export function foresightOf(project: Project, tips: Tip[]): Foresight {
     const trails = latestOf(loadTrails(project, history));
     const training = { ...readCoaching(project), runs: runsOf(learnt, trails) };
     return {
-      forecast: forecastFrom(training, trials(training), givenIn(project, trails, learnt)),
+      forecast: forecastFrom(membersFrom(training, trials(training)), training.runs, givenIn(project, trails, learnt)),
       badPaths: badPathsIn(trails),
     };
   });

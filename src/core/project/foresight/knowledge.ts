@@ -10,7 +10,7 @@ import { historyPath, loadHistory } from '../history';
 import type { Project } from '../project';
 import { loadTrails } from '../trails';
 
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 /** `key` must change whenever the result would. */
 export function remembered<T>(project: Project, name: string, key: string, work: () => T): T {

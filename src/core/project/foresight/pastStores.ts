@@ -1,11 +1,12 @@
 // The tips as they would have been before each past session, learnt only from the sessions that had ended by then.
+import { memoised } from '../../foresight/memo';
 import type { Trail } from '../../foresight/trail';
 import { distil, type Candidate } from '../../learning/distil';
 import { workingForms } from '../../learning/observe';
 import { poolGuesses } from '../../learning/pool';
 import { groupBy } from '../../text/collections';
 import { riskOf } from '../../tips/risk';
-import { newTip, type Tip } from '../../tips/tip';
+import { newTip, type Advice, type Tip } from '../../tips/tip';
 import type { Call } from '../../transcripts/session';
 import { addWorked, distinctTranscripts, emptyHistory, type History } from '../history';
 
@@ -16,10 +17,10 @@ export interface Stage {
   tips: Tip[];
 }
 
-function tipsFrom(candidates: Candidate[]): Tip[] {
+function tipsFrom(candidates: Candidate[], isRisky: (advice: Advice) => boolean): Tip[] {
   const source = { trajectory_id: '', outcome: 'unknown', description: '' };
   return poolGuesses(candidates, () => false)
-    .filter(({ hold, workedSince, advice }) => !hold && !workedSince && !riskOf(advice))
+    .filter(({ hold, workedSince, advice }) => !hold && !workedSince && !isRisky(advice))
     .map(({ advice, fingerprint, evidence }) => {
       const tip = newTip(advice, { source, fingerprint, evidence }, new Date(evidence[0]?.date ?? 0));
       // A random id would make the size of a block, and so the figures, differ from run to run.
@@ -34,6 +35,7 @@ export function* stagesOfHistory(history: History, trails: Trail[], written: Tip
     ({ evidence }) => evidence.session,
   );
   const seen = emptyHistory();
+  const isRisky = memoised((advice: Advice) => Boolean(riskOf(advice)), JSON.stringify);
   let [ended, learnt]: [Trail[], Tip[]] = [[], []];
   for (const trail of trails) {
     const before = new Set(ended);
@@ -52,6 +54,7 @@ export function* stagesOfHistory(history: History, trails: Trail[], written: Tip
           ended.flatMap(({ session }) => sightings.get(session) ?? []),
           seen.worked,
         ),
+        isRisky,
       );
     const sessions = new Set(ended.map(({ session }) => session));
     const known = written

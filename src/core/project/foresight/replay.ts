@@ -1,19 +1,29 @@
 // Runs the whole loop over the project's history in time order, and compares ways of delivering.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Forecast } from '../../foresight/forecast';
+import { foresee, type Forecast } from '../../foresight/forecast';
+import { memoised, weaklyMemoised } from '../../foresight/memo';
 import { PREDICTORS } from '../../foresight/predictors';
 import { evolved, judged } from '../../foresight/predictors/coached';
-import { MEMORY, type Coaching } from '../../foresight/predictors/predictor';
+import { recentAt, type Coaching } from '../../foresight/predictors/predictor';
 import { runsOf } from '../../foresight/situations';
 import { playedIn, type Trail } from '../../foresight/trail';
-import { forecastFrom, trials, type Trial } from '../../foresight/train';
+import { forecastFrom, membersFrom, trials, type Trial } from '../../foresight/train';
 import { tokenCounter } from '../../recall/tokens';
 import { rootSessionId } from '../../transcripts/session';
-import type { Tip } from '../../tips/tip';
+import { sessionCount, type Tip } from '../../tips/tip';
 import { loadCatalog } from '../catalog';
-import { briefing, forError, forForecast, forPath, offer, type Offer, type Situation } from '../delivery/choose';
+import {
+  briefing,
+  cannotWait,
+  forError,
+  forForeseen,
+  forPath,
+  offer,
+  type Offer,
+  type Situation,
+} from '../delivery/choose';
 import { forTask } from '../delivery/chooseForTask';
-import { compile, deliverable, inMemory } from '../delivery/compile';
+import { compile, deliverable, inMemory, type Source } from '../delivery/compile';
 import type { Playbook } from '../delivery/playbook';
 import { loadHistory } from '../history';
 import type { Project } from '../project';
@@ -31,9 +41,8 @@ export interface Replay {
   repeats: number;
   lostCalls: number;
   lostTokens: number;
-  methods: (Figures & { name: string })[];
-  /** The repeats that a briefing would have covered with as many tokens as the chosen predictors took. */
-  briefingAtEqualTokens: number;
+  /** Each with the repeats that a briefing alone would have covered with as many tokens. */
+  methods: (Figures & { name: string; briefingAtEqualTokens: number })[];
   /** How each predictor does now, and its weight in the hooks. */
   trials: Trial[];
 }
@@ -46,44 +55,57 @@ interface Method {
   forecast?: Forecast;
 }
 
-const CHOSEN = 'predictors, as chosen';
-const CONNECTED = 'all together, as connected';
+const BRIEFING = 'briefing alone';
 const BRIEFING_SIZES = [1, 2, 3, 4, 5];
 /** Training again for each session would make the time grow with the square of the history. */
 const RETRAIN_AT_GROWTH = 1.15;
 
+const plainBriefing = (size: number): Method => ({
+  atStart: (situation) => [() => offer(situation, 'briefing', situation.playbook.part('briefing').slice(0, size))],
+});
+
 function methodsFor(tips: Tip[], ended: Trail[], coaching: Coaching): Record<string, Method> {
   // The evolved prompt has seen the earlier sessions' future, so only its trial on the later ones is fair.
   const training = { labels: coaching.labels, runs: runsOf(tips, latestOf(ended)) };
-  const forecastBy = (weights: Pick<Trial, 'name' | 'weight'>[]): Forecast =>
-    forecastFrom(training, weights, () => false);
-  const chosen = forecastBy(trials(training));
-  const testable = PREDICTORS.filter((each) => each !== evolved && (each !== judged || coaching.labels.length));
-  const alone = testable.map(({ name }) => [name, { forecast: forecastBy([{ name, weight: 1 }]) }] as const);
+  const testable = PREDICTORS.filter((each) => each !== evolved);
+  const each = membersFrom(
+    training,
+    testable.map(({ name }) => ({ name, weight: 1 })),
+  );
+  const members = trials(training).flatMap(({ name, weight }) =>
+    each.flatMap((member) => (weight && member.name === name ? { ...member, weight } : [])),
+  );
+  const chosen = forecastFrom(members, training.runs);
+  const alone = testable
+    .filter((predictor) => predictor !== judged || coaching.labels.length)
+    .map(
+      ({ name }) =>
+        [name, { forecast: { ...chosen, members: each.filter((member) => member.name === name) } }] as const,
+    );
   return {
     'on the error only': { onErrors: true },
-    'briefing alone': { atStart: (situation) => [() => briefing(situation)] },
+    [BRIEFING]: plainBriefing(Infinity),
     ...Object.fromEntries(alone),
-    [CHOSEN]: { forecast: chosen },
-    [CONNECTED]: {
-      atStart: (situation, { task = '' }) => [() => briefing(situation), () => forTask(situation, task)],
+    'predictors, as chosen': { forecast: chosen },
+    'those, and a briefing of what they miss': {
+      atStart: (situation) => [() => offer(situation, 'briefing', cannotWait(situation, chosen))],
+      forecast: chosen,
+    },
+    'all together, as connected': {
+      atStart: (situation, { task = '' }) => [() => briefing(situation, chosen), () => forTask(situation, task)],
       ...{ onErrors: true, onPaths: true, forecast: chosen },
     },
-    ...Object.fromEntries(
-      BRIEFING_SIZES.map((size): [string, Method] => [
-        `#${size}`,
-        {
-          atStart: (situation) => [
-            () => offer(situation, 'briefing', situation.playbook.part('briefing').slice(0, size)),
-          ],
-        },
-      ]),
-    ),
+    ...Object.fromEntries(BRIEFING_SIZES.map((size) => [`#${size}`, plainBriefing(size)])),
   };
 }
 
-/** By fingerprint: after which call each tip was given, -1 for before the first. */
-function play(method: Method, playbook: Playbook, trail: Trail): { givenAt: Map<string, number>; tokens: number } {
+/** `foreseen` is by call. Gives, by fingerprint, after which call each tip was given, -1 for before the first. */
+function play(
+  method: Method,
+  playbook: Playbook,
+  trail: Trail,
+  foreseen: string[][],
+): { givenAt: Map<string, number>; tokens: number } {
   const situation: Situation = {
     playbook,
     given: new Set(),
@@ -101,17 +123,27 @@ function play(method: Method, playbook: Playbook, trail: Trail): { givenAt: Map<
     if (offered?.occasion !== 'briefing') situation.spent += offered?.tokens ?? 0;
   };
   for (const choose of method.atStart?.(situation, trail) ?? []) give(-1, choose());
-  const calls = playedIn(trail);
-  calls.forEach(({ move, failure }, at) => {
-    const recent = (): string[][] => calls.slice(Math.max(0, at + 1 - MEMORY), at + 1).map(({ names }) => names);
+  if (!method.onErrors && !method.forecast) return result;
+  playedIn(trail).forEach(({ move, failure }, at) => {
     give(
       at,
       (method.onErrors && failure && forError(situation, move, failure.error)) ??
         (method.onPaths && forPath(situation, move)) ??
-        (method.forecast && forForecast(situation, method.forecast, recent())),
+        forForeseen(situation, foreseen[at] ?? []),
     );
   });
   return result;
+}
+
+/** From one session to the next, few tips change in more than their evidence. */
+function sourcesOfTips(): (tip: Tip) => Source {
+  const summaryOf = memoised(summarise, ({ fingerprint, content, steps }) => [fingerprint, content, ...steps].join());
+  return weaklyMemoised((tip) => ({
+    tip,
+    summary: { ...summaryOf(tip), sessions: sessionCount(tip.evidence) },
+    path: '',
+    stamp: 0,
+  }));
 }
 
 export interface ReplayOptions {
@@ -128,31 +160,34 @@ export async function replay(project: Project, { signal, onProgress, onMatch }: 
   const byRule = new Set([...lessonsByEvidence(history, []).values()].flat());
   const written = current.filter(({ fingerprint }) => !byRule.has(fingerprint));
   const card = new Scorecard(lessonsByEvidence(history, written));
-  const sizes = new Map<string, number>();
-  const countTokens = (text: string): number => sizes.get(text) ?? sizes.set(text, count(text)).get(text) ?? 0;
-  const summaries = new Map(written.map((tip) => [tip.fingerprint, summarise(tip)]));
+  const countTokens = memoised(count);
+  const sourceOf = sourcesOfTips();
   const budget = readSettings(project).sessionTokens;
 
   let trained = { lessons: '', sessions: 0, methods: {} as Record<string, Method> };
-  let done = 0;
+  let [done, phrases]: [number, Buffer] = [0, Buffer.alloc(0)];
   for (const stage of stagesOfHistory(history, trails, written)) {
     const { trail, ended, tips } = stage;
     onProgress?.(done++, trails.length);
     await breathe();
     signal?.throwIfAborted();
-    const lessons = tips.flatMap(({ fingerprint, evidence }) => (evidence.length ? fingerprint : [])).join();
+    const lessons = tips
+      .flatMap(({ fingerprint, evidence }) => (evidence.length ? fingerprint : []))
+      .sort()
+      .join();
     if (lessons !== trained.lessons || ended.length >= trained.sessions * RETRAIN_AT_GROWTH)
       trained = { lessons, sessions: ended.length, methods: methodsFor(tips, ended, coaching) };
-    const sources = tips.map((tip) => ({
-      tip,
-      summary: summaries.get(tip.fingerprint) ?? summarise(tip),
-      path: '',
-      stamp: 0,
-    }));
-    const playbook = inMemory(compile(sources, countTokens, new Date(trail.start)), budget);
+    const compiled = compile(tips.map(sourceOf), countTokens, new Date(trail.start));
+    // The same bytes keep what `quoting` has found in them.
+    if (!compiled.phrases.equals(phrases)) ({ phrases } = compiled);
+    const playbook = inMemory({ ...compiled, phrases }, budget);
     card.startSession(trail, tips);
+    const calls = playedIn(trail).map(({ names }) => names);
+    const foreseenBy = memoised((forecast?: Forecast) =>
+      forecast ? calls.map((_, at) => foresee(forecast, recentAt({ calls }, at))) : [],
+    );
     for (const [name, method] of Object.entries(trained.methods)) {
-      const { givenAt, tokens } = play(method, playbook, trail);
+      const { givenAt, tokens } = play(method, playbook, trail, foreseenBy(method.forecast));
       card.add(name, givenAt, tokens);
       if (method.forecast && !method.atStart) for (const [tip, at] of givenAt) onMatch?.(stage, tip, at);
     }
@@ -162,14 +197,15 @@ export async function replay(project: Project, { signal, onProgress, onMatch }: 
   const methods = card.figures(sessions);
   const briefings = [
     ...methods.filter(({ name }) => name.startsWith('#')),
-    ...methods.filter(({ name }) => name === 'briefing alone'),
+    ...methods.filter(({ name }) => name === BRIEFING),
   ];
   return {
     sessions,
     calls: trails.reduce((sum, { calls }) => sum + calls.length, 0),
     ...card.totals,
-    methods: methods.filter(({ name }) => !name.startsWith('#')),
-    briefingAtEqualTokens: coveredWith(methods.find(({ name }) => name === CHOSEN)?.tokensPerSession ?? 0, briefings),
+    methods: methods
+      .filter(({ name }) => !name.startsWith('#'))
+      .map((each) => ({ ...each, briefingAtEqualTokens: coveredWith(each.tokensPerSession, briefings) })),
     trials: trials({ ...coaching, runs: runsOf(current, latestOf(trails)) }),
   };
 }

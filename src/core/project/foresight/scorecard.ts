@@ -1,5 +1,6 @@
 // The figures of a replay.
-import { indexPast, situationsOf, type Past } from '../../foresight/situations';
+import { memoised } from '../../foresight/memo';
+import { indexPast, situationsOf } from '../../foresight/situations';
 import type { Trail } from '../../foresight/trail';
 import type { Tip } from '../../tips/tip';
 
@@ -28,18 +29,27 @@ type Running = Omit<Figures, 'covered' | 'callsEarly' | 'tokensPerSession'> & { 
 export class Scorecard {
   readonly totals = { repeats: 0, lostCalls: 0, lostTokens: 0 };
   private readonly running = new Map<string, Running>();
-  private session?: { repeats: Repeat[]; tips: Map<string, Tip>; past: Past };
+  private session?: { repeats: Repeat[]; lastOccasionOf: (lesson: string) => number };
 
   /** `lessons` gives, by evidence id, the lessons that a failure turned out to belong to. */
   constructor(private readonly lessons: Map<string, string[]>) {}
 
   startSession(trail: Trail, known: Tip[]): void {
-    const tips = new Map(known.map((tip) => [tip.fingerprint, tip]));
+    const tipOf = (lesson: string): Tip | undefined => known.find(({ fingerprint }) => fingerprint === lesson);
     const repeats = trail.calls.flatMap(({ evidence = '', failure }, at): Repeat[] => {
-      const lessons = this.lessons.get(evidence)?.filter((lesson) => tips.has(lesson)) ?? [];
+      const lessons = this.lessons.get(evidence)?.filter(tipOf) ?? [];
       return failure && lessons.length ? [{ ...failure, at, lessons }] : [];
     });
-    this.session = { repeats, tips, past: indexPast([trail]) };
+    const past = indexPast([trail]);
+    const lastOccasionOf = memoised((lesson: string) => {
+      const tip = tipOf(lesson);
+      const occasions = [
+        ...repeats.filter(({ lessons }) => lessons.includes(lesson)),
+        ...(tip ? situationsOf(tip, past) : []),
+      ];
+      return Math.max(...occasions.map(({ at }) => at));
+    });
+    this.session = { repeats, lastOccasionOf };
     for (const { lostCalls, lostTokens } of repeats) {
       this.totals.repeats++;
       this.totals.lostCalls += lostCalls;
@@ -50,7 +60,7 @@ export class Scorecard {
   /** `givenAt` has, by fingerprint, the call after which each tip was given. */
   add(method: string, givenAt: Map<string, number>, tokens: number): void {
     if (!this.session) return;
-    const { repeats, tips, past } = this.session;
+    const { repeats, lastOccasionOf } = this.session;
     const running = this.running.get(method) ?? {
       leads: [],
       tokens: 0,
@@ -69,13 +79,8 @@ export class Scorecard {
       running.lostTokens -= lostTokens;
     }
     for (const [lesson, at] of givenAt) {
-      const tip = tips.get(lesson);
-      const occasions = [
-        ...repeats.filter(({ lessons }) => lessons.includes(lesson)),
-        ...(tip ? situationsOf(tip, past) : []),
-      ];
       running.deliveries++;
-      running.falseAlarms += Number(!occasions.some((occasion) => occasion.at >= at));
+      running.falseAlarms += Number(lastOccasionOf(lesson) < at);
     }
   }
 
