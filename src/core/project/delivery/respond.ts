@@ -4,11 +4,13 @@ import { isUnderway, requestChore, SCAN, type Chore } from './chores';
 import type { Site } from './connections';
 import { Courier } from './courier';
 import { LiveSession } from './liveSession';
-import { isFresh, withPlaybook } from './playbook';
+import { isFresh, withPlaybook, type Parts } from './playbook';
 import { record, recordingPath } from './recording';
 
 /** The longest that an agent is kept waiting for tips that are still being learnt or read. */
 const PATIENCE_MS = 1500;
+/** In a store of more tips, to look at every file would take most of a prompt's time. Those that go out are looked at. */
+const STAMPED_AT_PROMPT = 2000;
 
 export async function respond(site: Site, event: AgentEvent, start: (chore: Chore) => void): Promise<Answer> {
   const { kind, session, transcript, blind, compactionMark } = event;
@@ -18,7 +20,8 @@ export async function respond(site: Site, event: AgentEvent, start: (chore: Chor
   const finish = async (chore: Chore): Promise<void> => {
     while (Date.now() < deadline && isUnderway(site.state, chore)) await new Promise((wake) => setTimeout(wake, 10));
   };
-  const learns = (): boolean => withPlaybook(site, (playbook) => playbook.part('head').learns) ?? true;
+  const head = (): Parts['head'] | undefined => withPlaybook(site, (playbook) => playbook.part('head'));
+  const learns = (): boolean => head()?.learns ?? true;
 
   if (kind === 'compaction' || (compactionMark && transcript && live.newBytes(transcript).includes(compactionMark)))
     live.claim({ event: 'compaction', emptied: true });
@@ -39,7 +42,8 @@ export async function respond(site: Site, event: AgentEvent, start: (chore: Chor
     ask('refresh');
     if (!routine) await finish('refresh');
   };
-  if (!isFresh(site, kind === 'start' || kind === 'prompt' ? 'full' : 'quick')) await refresh();
+  const thorough = kind === 'start' || (kind === 'prompt' && (head()?.tips ?? 0) <= STAMPED_AT_PROMPT);
+  if (!isFresh(site, thorough ? 'full' : 'quick')) await refresh();
   const courier = new Courier(
     site,
     event,
