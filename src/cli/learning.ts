@@ -28,13 +28,24 @@ export interface LearnFlags {
   verbose?: boolean;
 }
 
-export function learnFrom(
+/** From here on, reading takes long enough for the optimiser to compete with it for the processor. */
+const MANY_INPUTS = 20;
+
+/** V8's defaults suit a server that runs for hours. These take about a tenth off an import of a few seconds. */
+async function tuneForImport(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  setFlagsFromString('--semi-space-growth-factor=16');
+}
+
+export async function learnFrom(
   project: Project,
   inputs: Input[],
   flags: LearnFlags,
   { again = false } = {},
 ): Promise<LearnReport> {
   const { section, domain, dryRun, analyze, verbose } = flags;
+  if (inputs.length >= MANY_INPUTS) await tuneForImport();
   const lines = section === undefined ? undefined : (input: Input) => sectionLines(input, section);
   const model = { again, analyze, onNote: verbose || process.env.TIPS_DEBUG ? warn : undefined };
   return withProgress((onProgress) =>

@@ -1,5 +1,5 @@
 // Finds tips that quote an error. It serves those that people and models wrote, which have no trigger to check.
-import { memoised, weaklyMemoised } from './memo';
+import { weaklyMemoised, memoised } from '../text/memo';
 import type { Advice } from '../tips/tip';
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z\u00c0-\uffff][\w\u00c0-\uffff]*/g) ?? [];

@@ -1,7 +1,7 @@
 // Where in the past each tip had its occasion.
 import { groupBy } from '../text/collections';
+import { weaklyMemoised } from '../text/memo';
 import type { Match, Tip } from '../tips/tip';
-import { weaklyMemoised } from './memo';
 import type { Run } from './predictors/predictor';
 import { playedIn, type Played, type Trail } from './trail';
 import { adviceMatches, approachOf, fires } from './triggers';

@@ -1,7 +1,7 @@
 // A past session, cut down to what is needed to replay it. It is kept after the agent has deleted the transcript.
+import { weaklyMemoised } from '../text/memo';
 import { oneLine } from '../text/phrases';
 import type { Outcome } from '../transcripts/session';
-import { weaklyMemoised } from './memo';
 import { moveOf, namesOf, type Move, type Planned } from './move';
 
 export interface PastCall extends Planned {

@@ -1,4 +1,5 @@
 import { errorLine } from '../text/errors';
+import { weaklyMemoised } from '../text/memo';
 import { stagesOf, type Stage } from '../text/shell';
 import { isCall, type Call, type Outcome, type SessionHeader, type Step } from '../transcripts/session';
 
@@ -48,15 +49,10 @@ export function perCall<T>(compute: (call: Call) => T): (call: Call) => T {
   };
 }
 
-const parsed = new WeakMap<Call, Stage[]>();
-
 /** Empty for a call that is not a shell command. */
-export function stagesIn(call: Call): Stage[] {
-  if (call.command === undefined) return [];
-  const stages = parsed.get(call) ?? stagesOf(call.command);
-  parsed.set(call, stages);
-  return stages;
-}
+export const stagesIn = weaklyMemoised(({ command }: Call): Stage[] =>
+  command === undefined ? [] : stagesOf(command),
+);
 
 export const succeeded = (call: Call): boolean => call.outcome.kind === 'succeeded';
 export const failed = (call: Call): boolean => call.outcome.kind === 'failed';

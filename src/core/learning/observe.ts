@@ -83,23 +83,23 @@ export function observe(into: Observations, { session, steps, from, to, undated,
     if (!isCall(step) && !isWriteUp(step, session)) continue;
     const date = step.time ?? undated;
     const order = `${date}#${String(step.index).padStart(9, '0')}`;
-    const note = (spotted: Spot[]): void => {
-      for (const each of spotted) into.sightings.push({ ...each, order, evidence: evidenceFor(step, session, date) });
+    const note = (spots: Spot[], evidence: Evidence): void => {
+      for (const spot of spots) into.sightings.push({ ...spot, order, evidence });
     };
     if (!isCall(step)) {
-      note(applyAll(PROSE_RULES, momentAt(step, steps, position, session)));
+      const spots = applyAll(PROSE_RULES, momentAt(step, steps, position, session));
+      if (spots.length) note(spots, evidenceFor(step, session, date));
       continue;
     }
     const moment = momentAt(step, steps, position, session);
     const spots = spotCall(moment);
-    note(spots);
-    trail?.push(
-      pastCallOf(moment, date, spots.length || isNotable(step) ? evidenceFor(step, session, date).id : undefined),
-    );
+    const evidence = spots.length || isNotable(step) ? evidenceFor(step, session, date) : undefined;
+    if (evidence) note(spots, evidence);
+    if (evidence && isNotable(step)) countFailure(into.failures, step, session, evidence);
+    trail?.push(pastCallOf(moment, date, evidence?.id));
     if (step.afterTips) into.heldTips = true;
     addToTally(into.tally, moment);
     for (const form of workingForms(step)) into.worked[form] = order;
-    if (isNotable(step)) countFailure(into.failures, step, session, date);
   }
   into.sightings.splice(0, into.sightings.length - MAX_SIGHTINGS);
   // Listing the forms is dear, so it is done once in so many calls, at the same points however the bytes arrived.
@@ -178,7 +178,7 @@ export function evidenceFor(step: Step, session: SessionHeader, date: string): E
   };
 }
 
-function countFailure(failures: Record<string, Failure>, call: Call, session: SessionHeader, date: string): void {
+function countFailure(failures: Record<string, Failure>, call: Call, session: SessionHeader, evidence: Evidence): void {
   const isCode = call.outcome.kind === 'failed' && causeOfFailure(call) === 'code';
   const stage = culpritOf(call) ?? (isCode ? workIn(call).at(-1) : workIn(call)[0]);
   const name = stage ? stage.name : call.tool;
@@ -193,7 +193,7 @@ function countFailure(failures: Record<string, Failure>, call: Call, session: Se
       error,
       isCode,
       count: 1,
-      evidence: evidenceFor(call, session, date),
+      evidence,
     };
   }
 }

@@ -1,6 +1,7 @@
 // Nineteen calls in twenty work, and all that is asked of those is which programs they ran, with which flags. Without
 // their operands most are repeats, so each shape is parsed only once.
-import { remembering } from '../text/collections';
+import {} from '../text/collections';
+import { memoised } from '../text/memo';
 import { doesWork, HERE_DOCUMENT, stagesOf } from '../text/shell';
 import { formsOf, isCheck, purposeOf } from './commands';
 import { perCall } from './moment';
@@ -20,7 +21,7 @@ const OPERAND =
   /\\.|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<=[^\s;&|(] +)(?![-<>])(?:[\w@~.*,:=+-]*[/.][\w@~.*,:=+/-]*|\d+)(?=[\s;)]|$)/g;
 const REMEMBERED_SHAPES = 5000;
 
-const remembered = remembering(REMEMBERED_SHAPES, outlineFrom);
+const remembered = memoised(outlineFrom, { limit: REMEMBERED_SHAPES });
 
 /** With none of these, a command line is no more than its parts, and those repeat far more often than whole lines do. */
 const COMPOUND = /[(){}`\\#]|<<|\b(?:if|for|while|until|case|select)\b|\[\[/;

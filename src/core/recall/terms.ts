@@ -3,7 +3,8 @@ import type { Advice } from '../tips/tip';
 import { COMMON_WORDS, STOP_WORDS, SYNONYMS } from './vocabulary';
 import { bandIn } from './wordList';
 import { WORDS_BY_FREQUENCY } from './wordsByFrequency';
-import { remembering } from '../text/collections';
+import {} from '../text/collections';
+import { memoised } from '../text/memo';
 
 const stopWords = new Set(STOP_WORDS.split(/\s+/));
 const synonyms = new Map(
@@ -24,7 +25,7 @@ const NAME = /^[A-Z][a-z]+(?!Error|Exception)[A-Z][A-Za-z]{1,5}$/;
 /** In other alphabets, endings vary and the first letters don't. */
 const FOREIGN_STEM = 5;
 /** Tips repeat their words, so comparing many of them asks the same few things over and over. */
-export const MAX_REMEMBERED = 50_000;
+export const perWord = <T>(work: (word: string) => T): ((word: string) => T) => memoised(work, { limit: 50_000 });
 
 function stem(word: string): string {
   if (!/^[a-z\d]+$/.test(word)) return word.slice(0, FOREIGN_STEM);
@@ -33,7 +34,7 @@ function stem(word: string): string {
 }
 
 /** The terms of one word, identifier, path or flag. */
-const termsOfCompound = remembering(MAX_REMEMBERED, (compound) => {
+const termsOfCompound = perWord((compound) => {
   const words = compound
     .split(NAME.test(compound) ? /$/ : /[._:/-]+|(?<=[a-z])(?=[A-Z])/)
     .filter(Boolean)
@@ -79,7 +80,7 @@ const ORDINARY_BAND = 12;
 const PER_BAND = 0.035;
 
 /** How much a shared term suggests a shared subject: about 1 for an ordinary word, more for a name or an identifier. */
-export const specificity: (term: string) => number = remembering(MAX_REMEMBERED, (term) => {
+export const specificity: (term: string) => number = perWord((term) => {
   if (/^[\u3040-\u309f]+$/.test(term)) return 0.15;
   if (term.search(UNSPACED_RUN) === 0 || /^\d+$/.test(term)) return 0.7;
   if (!/^[a-z-]/.test(term)) return 1.15;

@@ -24,16 +24,3 @@ export function commonestFirst<T>(items: Iterable<T>, keyOf: (item: T) => unknow
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
-
-/** `work`, done once for each text. At `limit` answers it starts afresh, which bounds a long-lived process's memory. */
-export function remembering<T>(limit: number, work: (text: string) => T): (text: string) => T {
-  const answers = new Map<string, T>();
-  return (text) => {
-    const known = answers.get(text);
-    if (known !== undefined) return known;
-    if (answers.size >= limit) answers.clear();
-    const answer = work(text);
-    answers.set(text, answer);
-    return answer;
-  };
-}

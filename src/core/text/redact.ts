@@ -61,7 +61,8 @@ const HEX_RUN = /[\da-f]{12}/i;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@)/g;
 const COOKIE = /\b([Cc]ookie: )([^\n"']+)/g;
 const LONG_RUN = /(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{20,}={0,2}/g;
-const RANDOM_RUN = /^[^=]{24}/;
+/** Long enough, and with enough capitals, to be worth a closer look. Most paths are not. */
+const RANDOM_RUN = /^(?=[^=]{24})(?:[^A-Z]*[A-Z]){5}/;
 
 /** Values that stand for a secret, or plainly are none. */
 const PLACEHOLDER = /^(?:\\?["'])?(?:[$<{*=]|%\w+%|\[REDACTED|(?:true|false|null|none|undefined|string|required)\W*$)/i;

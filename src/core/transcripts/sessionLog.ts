@@ -8,7 +8,8 @@ import { actionOf, RETRY_PASSES, tipsIn, withoutInjected } from './content';
 import { outcomeOf, type Result } from './outcomes';
 import { isCall, type Action, type Call, type Message, type SessionHeader, type Step } from './session';
 import { commandIn, shortArguments, sizeOf } from './callInput';
-import { remembering } from '../text/collections';
+import {} from '../text/collections';
+import { memoised } from '../text/memo';
 
 /** Characters kept. An error can sit at either end of an output; what worked needs only a glimpse. */
 const KEPT = {
@@ -64,7 +65,7 @@ export type Overhear = (step: Step, text: string) => void;
 export class SessionLog {
   private readonly calls = new Map<string, Call>();
   /** The same few tool names and paths come back all through a session. */
-  private readonly cleanShort = remembering(MAX_MEMOISED, (text) => clean(text, KEPT.argument));
+  private readonly cleanShort = memoised((text: string) => clean(text, KEPT.argument), { limit: MAX_MEMOISED });
   private readonly cleanName = (text: string): string =>
     text.length > KEPT.argument ? clean(text, KEPT.argument) : this.cleanShort(text);
 
@@ -158,7 +159,7 @@ export class SessionLog {
   }
 
   findCall(id: string): Call | undefined {
-    return this.calls.get(keptId(id));
+    return this.calls.get(id) ?? this.calls.get(keptId(id));
   }
 
   /** Whether a reader may leave out this call's output, if it worked. */
@@ -191,7 +192,9 @@ export class SessionLog {
     const routine = isRoutine(call) && result.isError === false && !result.exitCode;
     if (!routine) this.noteTips(result.output);
     const raw = routine && !result.outcome ? '' : withoutInjected(result.output).trim();
-    call.outcome = outcomeOf(call, { ...result, output: printable(clip(raw, KEPT.error)) });
+    // Only a command can fail while its flag says that it worked.
+    const isClear = result.isError === false && call.command === undefined;
+    call.outcome = outcomeOf(call, { ...result, output: isClear ? '' : printable(clip(raw, KEPT.error)) });
     // A refusal by one of our own guards says nothing of the project, and must not become a tip.
     if (call.outcome.kind !== 'succeeded' && result.output.includes(RETRY_PASSES)) call.outcome = { kind: 'cancelled' };
     call.output = raw && (call.outcome.kind === 'succeeded' ? glimpse(raw, KEPT.output) : clean(raw, KEPT.error));

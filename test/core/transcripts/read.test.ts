@@ -62,8 +62,8 @@ describe('the text of a file that Claude Code read', () => {
   });
 
   it('is kept when it is an error', async () => {
-    const [, call] = (await read('File does not exist.', { is_error: true })).session.steps;
-    assert.deepEqual([call.outcome.kind, call.output], ['failed', 'File does not exist.']);
+    const [, call] = (await read('No such file: "}]}', { is_error: true })).session.steps;
+    assert.deepEqual([call.outcome.kind, call.output], ['failed', 'No such file: "}]}']);
   });
 });
 

@@ -1,7 +1,7 @@
 // The past stretches of calls that are nearest to this one. They are embedded by hashing their words, which covers as
 // many mistakes as a sentence model does: see docs/foresight.md.
 import { checksumOf } from '../../text/checksum';
-import { memoised, weaklyMemoised } from '../memo';
+import { memoised, weaklyMemoised } from '../../text/memo';
 import { aheadIn, recentAt, type Predictor } from './predictor';
 import { DOUBT, rounded } from './tables';
 

@@ -1,5 +1,6 @@
 // From the calls so far: which tips' situations will come up in the next few?
-import { weaklyMemoised } from '../memo';
+
+import { weaklyMemoised } from '../../text/memo';
 
 /** A situation counts as foreseen if it comes within this many calls. */
 export const HORIZON = 10;

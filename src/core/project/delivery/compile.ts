@@ -1,7 +1,6 @@
 // Makes the playbook from the tips.
 import { existsSync } from 'node:fs';
 import { chancesFrom } from '../../evidence/thompson';
-import { memoised, weaklyMemoised } from '../../foresight/memo';
 import { phrasesOf } from '../../foresight/quotes';
 import { matchOfTip, symptomOf } from '../../foresight/triggers';
 import { piecesOf } from '../../recall/block';
@@ -17,6 +16,7 @@ import type { Project } from '../project';
 import { readSettings } from '../settings';
 import { cachedCounter } from '../tokenCounts';
 import { isFresh, playbookPath, stampNow, writePlaybook, type Card, type Parts, type Playbook } from './playbook';
+import { weaklyMemoised, memoised } from '../../text/memo';
 
 /** More than a briefing has room for, since some may be outdated by then. */
 const BRIEFING_CANDIDATES = 12;

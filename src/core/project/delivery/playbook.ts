@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Chances } from '../../evidence/assignments';
 import type { BadPath } from '../../foresight/fingerprints';
 import type { Forecast } from '../../foresight/forecast';
-import { memoised } from '../../foresight/memo';
 import type { Symptom } from '../../foresight/triggers';
 import type { Indexed } from '../../recall/rank';
 import { stampOf, writeCache } from '../../system/files';
@@ -14,6 +13,7 @@ import { listTipFiles } from '../../tips/files';
 import type { Match, Tip } from '../../tips/tip';
 import { observedPath } from '../effect/observed';
 import type { Site } from './connections';
+import { memoised } from '../../text/memo';
 
 export interface Card {
   /** With only its latest evidence. */

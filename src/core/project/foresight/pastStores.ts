@@ -1,10 +1,10 @@
 // The tips as they would have been before each past session, learnt only from the sessions that had ended by then.
-import { memoised } from '../../foresight/memo';
 import type { Trail } from '../../foresight/trail';
 import { distil, type Candidate } from '../../learning/distil';
 import { workingForms } from '../../learning/observe';
 import { poolGuesses } from '../../learning/pool';
 import { groupBy } from '../../text/collections';
+import { memoised } from '../../text/memo';
 import { riskOf } from '../../tips/risk';
 import { newTip, type Advice, type Tip } from '../../tips/tip';
 import type { Call } from '../../transcripts/session';
@@ -35,7 +35,7 @@ export function* stagesOfHistory(history: History, trails: Trail[], written: Tip
     ({ evidence }) => evidence.session,
   );
   const seen = emptyHistory();
-  const isRisky = memoised((advice: Advice) => Boolean(riskOf(advice)), JSON.stringify);
+  const isRisky = memoised((advice: Advice) => Boolean(riskOf(advice)), { keyOf: JSON.stringify });
   let [ended, learnt]: [Trail[], Tip[]] = [[], []];
   for (const trail of trails) {
     const before = new Set(ended);

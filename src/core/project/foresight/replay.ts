@@ -1,7 +1,6 @@
 // Runs the whole loop over the project's history in time order, and compares ways of delivering.
 import { setImmediate as breathe } from 'node:timers/promises';
 import { foresee, type Forecast } from '../../foresight/forecast';
-import { memoised, weaklyMemoised } from '../../foresight/memo';
 import { PREDICTORS } from '../../foresight/predictors';
 import { evolved, judged } from '../../foresight/predictors/coached';
 import { recentAt, type Coaching } from '../../foresight/predictors/predictor';
@@ -33,6 +32,7 @@ import { loadTrails } from '../trails';
 import { latestOf, readCoaching } from './forecasting';
 import { lessonsByEvidence, stagesOfHistory, type Stage } from './pastStores';
 import { Scorecard, type Figures } from './scorecard';
+import { memoised, weaklyMemoised } from '../../text/memo';
 
 export interface Replay {
   sessions: number;
@@ -137,7 +137,9 @@ function play(
 
 /** From one session to the next, few tips change in more than their evidence. */
 function sourcesOfTips(): (tip: Tip) => Source {
-  const summaryOf = memoised(summarise, ({ fingerprint, content, steps }) => [fingerprint, content, ...steps].join());
+  const summaryOf = memoised(summarise, {
+    keyOf: ({ fingerprint, content, steps }) => [fingerprint, content, ...steps].join(),
+  });
   return weaklyMemoised((tip) => ({
     tip,
     summary: { ...summaryOf(tip), sessions: sessionCount(tip.evidence) },

@@ -1,7 +1,7 @@
 // The figures of a replay.
-import { memoised } from '../../foresight/memo';
 import { indexPast, situationsOf } from '../../foresight/situations';
 import type { Trail } from '../../foresight/trail';
+import { memoised } from '../../text/memo';
 import type { Tip } from '../../tips/tip';
 
 export interface Figures {

@@ -2,8 +2,8 @@
 // add words to the other, but neither may change any, unless it forbids what the other advises.
 import { particularsOf, profileOf, relationOf, wordLikeness, type Profile } from '../../recall/likeness';
 import { neighbours, wordKeys } from '../../recall/pairs';
-import { MAX_REMEMBERED } from '../../recall/terms';
-import { remembering } from '../../text/collections';
+import {} from '../../text/collections';
+import { memoised } from '../../text/memo';
 import { forbidsAdvice, isProhibition, stancesOf } from './stances';
 import { same } from './teamTip';
 
@@ -13,7 +13,7 @@ export const SAME_WORDS = 0.85;
 export const OPPOSED_WORDS = 0.8;
 
 /** A merge asks for each tip's twice, and the preview and the merge itself ask again. */
-export const profileOfText = remembering(MAX_REMEMBERED, (content) => profileOf({ content }));
+export const profileOfText = memoised((content: string) => profileOf({ content }), { limit: 50_000 });
 
 function onlyAdds(a: Profile, b: Profile): boolean {
   const [fewer, more] = a.weights.size < b.weights.size ? [a, b] : [b, a];

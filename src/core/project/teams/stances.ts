@@ -1,7 +1,7 @@
 // What a tip tells you to do and not to do, clause by clause. Two tips clash, however the rest is worded, where one
 // advises all that the other forbids. The patterns are English only.
-import { MAX_REMEMBERED, termsOf } from '../../recall/terms';
-import { remembering } from '../../text/collections';
+import { perWord, termsOf } from '../../recall/terms';
+import {} from '../../text/collections';
 
 export interface Stances {
   /** Each is the terms of one clause, in their order. A command or flag in backticks is one term. */
@@ -60,7 +60,7 @@ const EXCEPTION = /\b(?:without|unless|until|except|only|alone|just)\b/;
 /** A longer clause is an explanation. */
 const MAX_BAN = 8;
 
-const termOf = remembering(MAX_REMEMBERED, (word) => termsOf(word).join('+'));
+const termOf = perWord((word) => termsOf(word).join('+'));
 
 /** Commands stand in the text as numbers in backticks, so that nothing in them is read as English. */
 function termsIn(clause: string, commands: string[]): string[] {

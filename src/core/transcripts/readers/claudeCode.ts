@@ -18,6 +18,7 @@ const RESULT_COPY = Buffer.from(',"toolUseResult":');
 
 const LONE_RESULT = /"content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"/;
 const RESULTS_END = Buffer.from('"}]}');
+const BACKSLASH = 0x5c;
 const ANOTHER_RESULT = Buffer.from('"tool_use_id"');
 
 /** Files that were read are the dearest text to decode, and only their size is kept.  */
@@ -25,8 +26,8 @@ function withoutFileText(record: Buffer, head: string, log: SessionLog): string 
   const found = LONE_RESULT.exec(head);
   if (!found || !log.ignoresOutputOf(found[1] ?? '')) return record.toString();
   const [start, end] = [found.index + found[0].length, record.lastIndexOf(RESULTS_END)];
-  if (end < start || record.includes(ANOTHER_RESULT, start) || record.includes('"is_error"', start))
-    return record.toString();
+  // An error's flag follows its text, so then the mark is found only inside the text, where a quote is escaped.
+  if (end < start || record[end - 1] === BACKSLASH || record.includes(ANOTHER_RESULT, start)) return record.toString();
   return `${record.toString('utf8', 0, start)}","bytes":${end - start}${record.toString('utf8', end + 1)}`;
 }
 
