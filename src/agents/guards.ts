@@ -1,6 +1,6 @@
 // A before-tool hook doubles what each call costs, so it is in an agent's settings only while there is a guard.
 import { refreshHooks } from '../core/project/delivery/compile';
-import { setGuard } from '../core/project/guards';
+import { setGuard } from '../core/project/curation/guards';
 import type { Project } from '../core/project/project';
 import { listOf } from '../core/text/phrases';
 import { clientNamed, connect, installationsOf } from './connect/connect';

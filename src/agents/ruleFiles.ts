@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { recordExport } from '../core/evidence/deliveries';
-import { findTip, loadCatalog } from '../core/project/catalog';
+import { findTip, loadCatalog } from '../core/project/store/catalog';
 import type { Project } from '../core/project/project';
-import { standingBlock } from '../core/project/standingBlock';
+import { standingBlock } from '../core/project/recall/standingBlock';
 import { real, staysWithin } from '../core/project/repository';
 import { readUtf8, writeAtomically } from '../core/system/files';
 import { count, listOf } from '../core/text/phrases';

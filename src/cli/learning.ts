@@ -5,14 +5,19 @@ import {
   describeLearnt,
   describeModel,
   describeRead,
-} from '../core/project/describe';
-import { allowAgentFolders, describeFound, mayReadAgentFolders, searchAgentFolders } from '../core/project/discover';
-import { misleadingInstructions } from '../core/project/instructionFiles';
-import { learn } from '../core/project/learn';
-import type { LearnReport } from '../core/project/learnReport';
+} from '../core/project/learning/describe';
+import {
+  allowAgentFolders,
+  describeFound,
+  mayReadAgentFolders,
+  searchAgentFolders,
+} from '../core/project/learning/discover';
+import { misleadingInstructions } from '../core/project/learning/instructionFiles';
+import { learn } from '../core/project/learning/learn';
+import type { LearnReport } from '../core/project/learning/learnReport';
 import type { Project } from '../core/project/project';
-import { sectionLines } from '../core/project/section';
-import type { RecurringFailure } from '../core/project/sessions';
+import { sectionLines } from '../core/project/learning/section';
+import type { RecurringFailure } from '../core/project/sessions/sessions';
 import { count } from '../core/text/phrases';
 import type { Input } from '../core/transcripts/source';
 import { confirm } from './input';

@@ -1,7 +1,7 @@
-import { loadCatalog, type Catalog, type FileFault, type Listed } from '../core/project/catalog';
-import { NO_MODELS, openModels, type Models } from '../core/project/models';
+import { loadCatalog, type Catalog, type FileFault, type Listed } from '../core/project/store/catalog';
+import { NO_MODELS, openModels, type Models } from '../core/project/models/models';
 import { openProject, type Project } from '../core/project/project';
-import type { Filter } from '../core/project/recall';
+import type { Filter } from '../core/project/recall/recall';
 import { listOf } from '../core/text/phrases';
 import { Problem } from '../core/text/problem';
 import { confidenceOf } from '../core/tips/confidence';

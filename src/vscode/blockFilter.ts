@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../core/project/recall';
+import type { Filter } from '../core/project/recall/recall';
 import { withoutIcons } from './messages';
 import type { TipRow } from './worker/views';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Comparison } from '../core/project/contrastRuns';
+import type { Comparison } from '../core/project/learning/contrastRuns';
 import { count } from '../core/text/phrases';
 import type { Input } from '../core/transcripts/source';
 import { registerTrustedCommands, runCommand } from './commands';

@@ -11,7 +11,7 @@ import { askDomain, confirmPreview } from './tips/beforeSaving';
 import type { ExtractOptions } from './worker/learningMethods';
 import { withProgress } from './progress';
 import { pick } from './questions';
-import type { LearnReport } from '../core/project/learnReport';
+import type { LearnReport } from '../core/project/learning/learnReport';
 
 export function registerExtract(context: vscode.ExtensionContext, projects: Projects): void {
   const run = (open: OpenProject, inputs: Input[], options: ExtractOptions): Thenable<LearnReport> =>

@@ -6,12 +6,12 @@ import {
   describeLearnt,
   describeModel,
   describeRead,
-} from '../core/project/describe';
+} from '../core/project/learning/describe';
 import { count } from '../core/text/phrases';
 import { runCommand } from './commands';
 import { inform, log, warn } from './messages';
 import type { OpenProject } from './projects';
-import type { LearnReport } from '../core/project/learnReport';
+import type { LearnReport } from '../core/project/learning/learnReport';
 
 export function logReport(report: LearnReport): void {
   for (const { name, cause } of report.unreadable) log.warn(`Skipped ${name}: ${cause}.`);

@@ -5,10 +5,10 @@ import { logReport, showReport } from './learning';
 import { inform, log, logError, mention } from './messages';
 import type { OpenProject, Projects } from './projects';
 import type { ExtractOptions, WatchEvent } from './worker/learningMethods';
-import { describeRead, describeLearnt } from '../core/project/describe';
+import { describeRead, describeLearnt } from '../core/project/learning/describe';
 import { withProgress } from './progress';
 import { confirmPreview } from './tips/beforeSaving';
-import type { LearnReport } from '../core/project/learnReport';
+import type { LearnReport } from '../core/project/learning/learnReport';
 
 /** A value that was set in a terminal stands until one is set here. */
 const SET_IN_TERMINAL_TOO = ['sessionTokens', 'compactEvery'];

@@ -1,6 +1,6 @@
 import { distil } from '../../src/core/learning/distil';
-import { digest } from '../../src/core/project/digest';
-import { addWorked, emptyHistory } from '../../src/core/project/history';
+import { digest } from '../../src/core/project/learning/digest';
+import { addWorked, emptyHistory } from '../../src/core/project/sessions/history';
 import { riskOf } from '../../src/core/tips/risk';
 
 /** The tips that these transcripts give together, each with `held` and its evidence. */

@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { cosineOf } from '../../src/core/project/vectors';
+import { cosineOf } from '../../src/core/project/recall/vectors';
 import { embeddedText, relevantByMeaning } from '../../src/core/recall/fusion';
 import { rank, textsOf } from '../../src/core/recall/rank';
 import { indexTerms } from '../../src/core/recall/terms';

@@ -7,10 +7,10 @@ import {
   type Connections,
   type Installation,
 } from '../../core/project/delivery/connections';
-import { loadCatalog } from '../../core/project/catalog';
+import { loadCatalog } from '../../core/project/store/catalog';
 import { deliverable } from '../../core/project/delivery/compile';
 import { hasGuards } from '../../core/project/delivery/playbook';
-import { allowAgentFolders, mayReadAgentFolders } from '../../core/project/discover';
+import { allowAgentFolders, mayReadAgentFolders } from '../../core/project/learning/discover';
 import type { Project } from '../../core/project/project';
 import { real, staysWithin } from '../../core/project/repository';
 import { ensurePrivateFolder, readUtf8, writeAtomically } from '../../core/system/files';

@@ -1,5 +1,5 @@
-import { addTip, draftFromFailure } from '../../core/project/addTip';
-import { findFailure } from '../../core/project/sessions';
+import { addTip, draftFromFailure } from '../../core/project/curation/addTip';
+import { findFailure } from '../../core/project/sessions/sessions';
 import { Problem } from '../../core/text/problem';
 import { CATEGORIES, PRIORITIES } from '../../core/tips/tip';
 import { print, shortPath } from '../output';

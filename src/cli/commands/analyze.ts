@@ -1,6 +1,6 @@
 import type { Analysis } from '../../core/learning/analysis/analyze';
-import { analyzeSession } from '../../core/project/analyzeSession';
-import { describeThoughts, describeTotals, describeSteps } from '../../core/project/describeAnalysis';
+import { analyzeSession } from '../../core/project/sessions/analyzeSession';
+import { describeThoughts, describeTotals, describeSteps } from '../../core/project/sessions/describeAnalysis';
 import { inputFrom } from '../input';
 import { printJson, printLines, warn, withProgress } from '../output';
 import { here, modelsFor } from '../store';

@@ -1,4 +1,4 @@
-import { approveTip } from '../../core/project/curate';
+import { approveTip } from '../../core/project/curation/curate';
 import { print } from '../output';
 import { here, tipText } from '../store';
 

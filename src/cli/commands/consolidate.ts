@@ -1,4 +1,4 @@
-import { applyConsolidation, previewConsolidation, undoConsolidation } from '../../core/project/consolidate';
+import { applyConsolidation, previewConsolidation, undoConsolidation } from '../../core/project/curation/consolidate';
 import { count } from '../../core/text/phrases';
 import { Problem } from '../../core/text/problem';
 import { confirm } from '../input';

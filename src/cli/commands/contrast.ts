@@ -1,4 +1,4 @@
-import { contrastRuns } from '../../core/project/contrastRuns';
+import { contrastRuns } from '../../core/project/learning/contrastRuns';
 import { printJson, printLines, warn, withProgress } from '../output';
 import { here, modelsFor, tipText } from '../store';
 

@@ -1,4 +1,4 @@
-import { dismissTip, restoreTip } from '../../core/project/curate';
+import { dismissTip, restoreTip } from '../../core/project/curation/curate';
 import { print } from '../output';
 import { here } from '../store';
 

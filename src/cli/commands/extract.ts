@@ -23,8 +23,8 @@ export async function run(file: string, options: Options): Promise<void> {
   if (unreadable) throw new Problem(`${shortPath(unreadable.name)}: ${unreadable.cause}.`);
   if (options.reply) {
     const [{ learnFromReply }, { addSaved }] = await Promise.all([
-      import('../../core/project/modelLearning'),
-      import('../../core/project/saveLessons'),
+      import('../../core/project/learning/modelLearning'),
+      import('../../core/project/learning/saveLessons'),
     ]);
     const reply = await inputFrom(options.reply);
     const text = typeof reply === 'string' ? readFileSync(reply, 'utf8') : reply.text;
@@ -42,7 +42,7 @@ export async function run(file: string, options: Options): Promise<void> {
 }
 
 async function printPrompt(project: Project, input: Input, { section }: Options): Promise<void> {
-  const { extractionPrompt } = await import('../../core/project/modelLearning');
+  const { extractionPrompt } = await import('../../core/project/learning/modelLearning');
   print(await extractionPrompt(project, input, section));
   warn('Paste this into any chat, save its reply, and run the same command with --reply FILE in place of --prompt.');
 }

@@ -1,4 +1,4 @@
-import { giveFeedback } from '../../core/project/curate';
+import { giveFeedback } from '../../core/project/curation/curate';
 import { VERDICTS } from '../../core/tips/effectiveness';
 import { printJson } from '../output';
 import { here, oneOf } from '../store';

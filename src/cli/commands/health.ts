@@ -1,4 +1,4 @@
-import { findingsOf, healthOf } from '../../core/project/health';
+import { findingsOf, healthOf } from '../../core/project/curation/health';
 import { count, oneLine } from '../../core/text/phrases';
 import { printJson, printLines, shortPath } from '../output';
 import { here, modelsFor } from '../store';

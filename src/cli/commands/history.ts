@@ -1,7 +1,7 @@
 import { lookUp } from '../../core/notes/lookUp';
 import { changesIn, type Topic } from '../../core/notes/topic';
 import type { Project } from '../../core/project/project';
-import { locateEvidence } from '../../core/project/sessions';
+import { locateEvidence } from '../../core/project/sessions/sessions';
 import { noneRecorded, noteOn, shareNote, withSharedNotes } from '../../core/project/topics/answers';
 import { describeTopic, latestChangeFirst } from '../../core/project/topics/describe';
 import { listOf } from '../../core/text/phrases';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { expandFolders } from '../../core/project/discover';
+import { expandFolders } from '../../core/project/learning/discover';
 import { learnFrom, summaryLines, warnOfModelFault, warnOfUnreadable, type LearnFlags } from '../learning';
 import { printJson, warn } from '../output';
 import { here } from '../store';

@@ -1,4 +1,4 @@
-import { composeBlock } from '../../core/project/recall';
+import { composeBlock } from '../../core/project/recall/recall';
 import { count } from '../../core/text/phrases';
 import { print, warn } from '../output';
 import { here, loadTips, modelsFor, positive } from '../store';

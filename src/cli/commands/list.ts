@@ -1,4 +1,4 @@
-import { filterTips, sinceFrom } from '../../core/project/recall';
+import { filterTips, sinceFrom } from '../../core/project/recall/recall';
 import { groupBy } from '../../core/text/collections';
 import { printJson, printLines, warn } from '../output';
 import { filterFrom, loadTips, tipJson, tipText, type FilterOptions } from '../store';

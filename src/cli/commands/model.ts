@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { LOCAL_MODEL } from '../../core/models/local';
 import { PROVIDERS } from '../../core/models/providers';
-import { installLocalModel } from '../../core/project/localModel';
-import { modelStatus } from '../../core/project/modelStatus';
+import { installLocalModel } from '../../core/project/models/localModel';
+import { modelStatus } from '../../core/project/models/modelStatus';
 import type { Project } from '../../core/project/project';
 import { changeUserSettings, chooseModel } from '../../core/project/userSettings';
 import { Problem } from '../../core/text/problem';

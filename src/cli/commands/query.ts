@@ -1,4 +1,4 @@
-import { searchTips } from '../../core/project/recall';
+import { searchTips } from '../../core/project/recall/recall';
 import { describeHead, headsFor } from '../../core/project/topics/heads';
 import { explain } from '../../core/recall/explain';
 import { print, printJson, warn } from '../output';

@@ -1,4 +1,4 @@
-import { reindex } from '../../core/project/reindex';
+import { reindex } from '../../core/project/curation/reindex';
 import { print, warn, withProgress } from '../output';
 import { here, loadTips, modelsFor } from '../store';
 

@@ -1,5 +1,5 @@
-import { allowAgentFolders, describeFound } from '../../core/project/discover';
-import { scan } from '../../core/project/scan';
+import { allowAgentFolders, describeFound } from '../../core/project/learning/discover';
+import { scan } from '../../core/project/learning/scan';
 import { settleConsent, summaryLines, warnOfModelFault, warnOfUnreadable } from '../learning';
 import { print, printJson, withProgress } from '../output';
 import { here, modelsFor } from '../store';

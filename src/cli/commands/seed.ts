@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { reindex } from '../../core/project/reindex';
-import { seed } from '../../core/project/seed';
+import { reindex } from '../../core/project/curation/reindex';
+import { seed } from '../../core/project/curation/seed';
 import { describeError, isExpected } from '../../core/text/problem';
 import { print, warn } from '../output';
 import { here, modelsFor, warnOfFaults } from '../store';

@@ -1,6 +1,6 @@
-import { OUTCOME_NAMES } from '../../core/project/describe';
-import { loadHistory } from '../../core/project/history';
-import { failuresIn, listSessions } from '../../core/project/sessions';
+import { OUTCOME_NAMES } from '../../core/project/learning/describe';
+import { loadHistory } from '../../core/project/sessions/history';
+import { failuresIn, listSessions } from '../../core/project/sessions/sessions';
 import { count, oneLine } from '../../core/text/phrases';
 import { failureLines } from '../learning';
 import { printJson, printLines, shortPath } from '../output';

@@ -1,4 +1,4 @@
-import { shareTip } from '../../core/project/curate';
+import { shareTip } from '../../core/project/curation/curate';
 import { print, shortPath } from '../output';
 import { here } from '../store';
 

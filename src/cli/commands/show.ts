@@ -1,5 +1,5 @@
-import { findTip } from '../../core/project/catalog';
-import { describeEvidence } from '../../core/project/describe';
+import { findTip } from '../../core/project/store/catalog';
+import { describeEvidence } from '../../core/project/learning/describe';
 import { describeConfidence } from '../../core/tips/confidence';
 import { print, printJson, shortPath } from '../output';
 import { loadTips, tipJson, tipText } from '../store';

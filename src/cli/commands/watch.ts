@@ -1,6 +1,6 @@
-import { describeModel } from '../../core/project/describe';
-import { describeFound } from '../../core/project/discover';
-import { TranscriptWatcher } from '../../core/project/watch';
+import { describeModel } from '../../core/project/learning/describe';
+import { describeFound } from '../../core/project/learning/discover';
+import { TranscriptWatcher } from '../../core/project/learning/watch';
 import { describeError } from '../../core/text/problem';
 import { settleConsent, summaryLines, tipLines, warnOfUnreadable } from '../learning';
 import { print, warn } from '../output';

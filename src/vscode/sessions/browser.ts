@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { SessionOutcome } from '../../core/learning/analysis/outcome';
-import { describeFailure, OUTCOME_NAMES } from '../../core/project/describe';
-import type { RecurringFailure, SessionSummary } from '../../core/project/sessions';
+import { describeFailure, OUTCOME_NAMES } from '../../core/project/learning/describe';
+import type { RecurringFailure, SessionSummary } from '../../core/project/sessions/sessions';
 import { markdownText } from '../../core/text/markdown';
 import { count, oneLine } from '../../core/text/phrases';
 import { openAt, registerCommands, runCommand } from '../commands';

@@ -1,7 +1,7 @@
 // A session as a page with no scripts. Every piece of transcript text goes through `escapeHtml` or `proseHtml`.
 import type { Analysis } from '../../core/learning/analysis/analyze';
-import { OUTCOME_NAMES } from '../../core/project/describe';
-import { describeSteps, describeThoughts, describeTotals } from '../../core/project/describeAnalysis';
+import { OUTCOME_NAMES } from '../../core/project/learning/describe';
+import { describeSteps, describeThoughts, describeTotals } from '../../core/project/sessions/describeAnalysis';
 import { escapeHtml, inertPage, proseHtml } from '../../core/text/html';
 import { capitalise, count, oneLine } from '../../core/text/phrases';
 

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { count } from '../../core/text/phrases';
 import type { Tip } from '../../core/tips/tip';
 import { withoutIcons } from '../messages';
-import { describeRead, describeLearnt } from '../../core/project/describe';
+import { describeRead, describeLearnt } from '../../core/project/learning/describe';
 import { ask } from '../questions';
-import type { LearnReport } from '../../core/project/learnReport';
+import type { LearnReport } from '../../core/project/learning/learnReport';
 
 /** Undefined for the default. */
 export async function askDomain(title: string): Promise<string | undefined> {

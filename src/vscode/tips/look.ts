@@ -1,6 +1,6 @@
 // How a tip looks. A badge is always a shape and a word, never a colour alone.
 import * as vscode from 'vscode';
-import { describeEvidence } from '../../core/project/describe';
+import { describeEvidence } from '../../core/project/learning/describe';
 import { markdownText } from '../../core/text/markdown';
 import { capitalise, count } from '../../core/text/phrases';
 import { describeConfidence } from '../../core/tips/confidence';

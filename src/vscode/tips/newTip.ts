@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Failure } from '../../core/learning/observe';
-import { describeFailure } from '../../core/project/describe';
+import { describeFailure } from '../../core/project/learning/describe';
 import { count } from '../../core/text/phrases';
 import type { Draft, Evidence } from '../../core/tips/tip';
 import { openAt, registerTrustedCommands } from '../commands';

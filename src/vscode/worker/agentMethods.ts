@@ -3,11 +3,11 @@ import { connect, disconnect, installationsOf, planConnection, type Plan } from 
 import { followUpdate, thisRuntime } from '../../agents/connect/launcher';
 import { checkUp } from '../../agents/doctor';
 import { exportRules, RULE_FILES } from '../../agents/ruleFiles';
-import { findForAgent } from '../../core/project/agentRequests';
-import { loadCatalog } from '../../core/project/catalog';
+import { findForAgent } from '../../core/project/recall/agentRequests';
+import { loadCatalog } from '../../core/project/store/catalog';
 import { rebuildPlaybook, refreshPlaybook } from '../../core/project/delivery/compile';
 import type { Project } from '../../core/project/project';
-import { suggestedTips } from '../../core/project/standingBlock';
+import { suggestedTips } from '../../core/project/recall/standingBlock';
 import { modelsOf } from './editorAccess';
 
 export const agentMethods = {

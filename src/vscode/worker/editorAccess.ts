@@ -1,7 +1,7 @@
 // The key and the language models that only the extension host has, as the worker sees them.
 import { once } from 'node:events';
 import { asOnePrompt, AMPLE_ROOM, ModelProblem, type Chat } from '../../core/models/chat';
-import { NO_MODELS, openModels, type Models } from '../../core/project/models';
+import { NO_MODELS, openModels, type Models } from '../../core/project/models/models';
 import type { Project } from '../../core/project/project';
 import { readUserSettings } from '../../core/project/userSettings';
 import type { Job } from './protocol';

@@ -1,28 +1,28 @@
 import { once } from 'node:events';
-import { analyzeSession } from '../../core/project/analyzeSession';
-import { contrastRuns, type Comparison } from '../../core/project/contrastRuns';
-import type { LineRange } from '../../core/project/digest';
+import { analyzeSession } from '../../core/project/sessions/analyzeSession';
+import { contrastRuns, type Comparison } from '../../core/project/learning/contrastRuns';
+import type { LineRange } from '../../core/project/learning/digest';
 import {
   allowAgentFolders,
   describeFound,
   expandFolders,
   mayReadAgentFolders,
   searchAgentFolders,
-} from '../../core/project/discover';
-import { learn } from '../../core/project/learn';
-import { extractionPrompt, learnFromReply } from '../../core/project/modelLearning';
+} from '../../core/project/learning/discover';
+import { learn } from '../../core/project/learning/learn';
+import { extractionPrompt, learnFromReply } from '../../core/project/learning/modelLearning';
 import type { Project } from '../../core/project/project';
-import { addSaved } from '../../core/project/saveLessons';
-import { scan } from '../../core/project/scan';
-import { headingsOf, sectionLines } from '../../core/project/section';
-import { TranscriptWatcher } from '../../core/project/watch';
+import { addSaved } from '../../core/project/learning/saveLessons';
+import { scan } from '../../core/project/learning/scan';
+import { headingsOf, sectionLines } from '../../core/project/learning/section';
+import { TranscriptWatcher } from '../../core/project/learning/watch';
 import { describeError } from '../../core/text/problem';
 import type { Input } from '../../core/transcripts/source';
 import { timelinePage } from '../sessions/timelinePage';
 import { modelsOf } from './editorAccess';
 import { progressOf, type Job, type Progress } from './protocol';
-import { NO_MODELS } from '../../core/project/models';
-import type { LearnReport } from '../../core/project/learnReport';
+import { NO_MODELS } from '../../core/project/models/models';
+import type { LearnReport } from '../../core/project/learning/learnReport';
 
 export interface ExtractOptions {
   section?: string;

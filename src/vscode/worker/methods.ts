@@ -1,26 +1,26 @@
 // All that the editor can ask of the core. Arguments and results are plain data.
 import { once } from 'node:events';
 import { LOCAL_MODEL } from '../../core/models/local';
-import { addTip, draftFromFailure } from '../../core/project/addTip';
-import { readArchive } from '../../core/project/archive';
+import { addTip, draftFromFailure } from '../../core/project/curation/addTip';
+import { readArchive } from '../../core/project/store/archive';
 import {
   applyConsolidation,
   previewConsolidation,
   undoConsolidation,
   type Consolidation,
-} from '../../core/project/consolidate';
-import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../core/project/curate';
-import { findingsOf, healthOf, type Health } from '../../core/project/health';
-import { installLocalModel } from '../../core/project/localModel';
-import { modelStatus, type ModelStatus } from '../../core/project/modelStatus';
+} from '../../core/project/curation/consolidate';
+import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../core/project/curation/curate';
+import { findingsOf, healthOf, type Health } from '../../core/project/curation/health';
+import { installLocalModel } from '../../core/project/models/localModel';
+import { modelStatus, type ModelStatus } from '../../core/project/models/modelStatus';
 import { openProject, type Project } from '../../core/project/project';
-import { composeBlock, measureBlock, type Block, type Filter } from '../../core/project/recall';
-import { reindex } from '../../core/project/reindex';
-import { seed } from '../../core/project/seed';
-import { locateEvidence } from '../../core/project/sessions';
+import { composeBlock, measureBlock, type Block, type Filter } from '../../core/project/recall/recall';
+import { reindex } from '../../core/project/curation/reindex';
+import { seed } from '../../core/project/curation/seed';
+import { locateEvidence } from '../../core/project/sessions/sessions';
 import { writeSettings } from '../../core/project/settings';
 import { changeUserSettings, chooseModel } from '../../core/project/userSettings';
-import { watchStore } from '../../core/project/watchStore';
+import { watchStore } from '../../core/project/store/watchStore';
 import type { Query } from '../../core/recall/rank';
 import { agentMethods } from './agentMethods';
 import { allowModels, answer, modelsOf, serveHost, setKeys } from './editorAccess';

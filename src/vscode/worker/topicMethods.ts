@@ -1,7 +1,7 @@
 import { spanOf } from '../../core/notes/markdown';
 import { changesIn, type Topic } from '../../core/notes/topic';
 import type { Project } from '../../core/project/project';
-import { searchTips } from '../../core/project/recall';
+import { searchTips } from '../../core/project/recall/recall';
 import { noteOn, shareNote, withSharedNotes } from '../../core/project/topics/answers';
 import { compact } from '../../core/project/topics/compact';
 import { describeCompaction, describeTopic, latestChangeFirst } from '../../core/project/topics/describe';

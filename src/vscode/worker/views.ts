@@ -1,11 +1,16 @@
 // What the views show, cut down to what they need: whatever crosses to the extension host costs it time.
-import { findTip, loadCatalog, type Catalog, type FileFault, type Listed } from '../../core/project/catalog';
-import { loadHistory } from '../../core/project/history';
-import { misleadingInstructions, type Misleading } from '../../core/project/instructionFiles';
-import { outdatedCheck } from '../../core/project/outdated';
+import { findTip, loadCatalog, type Catalog, type FileFault, type Listed } from '../../core/project/store/catalog';
+import { loadHistory } from '../../core/project/sessions/history';
+import { misleadingInstructions, type Misleading } from '../../core/project/learning/instructionFiles';
+import { outdatedCheck } from '../../core/project/store/outdated';
 import type { Project } from '../../core/project/project';
 import { real } from '../../core/project/repository';
-import { failuresIn, listSessions, type RecurringFailure, type SessionSummary } from '../../core/project/sessions';
+import {
+  failuresIn,
+  listSessions,
+  type RecurringFailure,
+  type SessionSummary,
+} from '../../core/project/sessions/sessions';
 import { rank } from '../../core/recall/rank';
 import { hashOf } from '../../core/text/hash';
 import { isUnder, withinProject } from '../../core/text/paths';
@@ -15,7 +20,7 @@ import { pathsOf } from '../../core/tips/citations';
 import { badgeOf, type Badge } from '../../core/tips/effectiveness';
 import { describeScope } from '../../core/tips/scope';
 import { PRIORITIES, sessionCount, type Status } from '../../core/tips/tip';
-import { filterTips } from '../../core/project/recall';
+import { filterTips } from '../../core/project/recall/recall';
 
 export interface TipRow {
   id: string;

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import MarkdownIt from 'markdown-it';
 import { renderNote } from '../../../src/core/notes/markdown';
-import { analyzeSession } from '../../../src/core/project/analyzeSession';
+import { analyzeSession } from '../../../src/core/project/sessions/analyzeSession';
 import { noteOn } from '../../../src/core/project/topics/answers';
 import { compact } from '../../../src/core/project/topics/compact';
 import { markdownText } from '../../../src/core/text/markdown';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { loadCatalog } from '../../../src/core/project/catalog';
-import { composeBlock } from '../../../src/core/project/recall';
+import { loadCatalog } from '../../../src/core/project/store/catalog';
+import { composeBlock } from '../../../src/core/project/recall/recall';
 import { putAll, threeChanges, threeViews } from '../../support/histories';
 import { agentSession } from '../../support/hooks';
 import { seenOn, storeWith, tipsOf } from '../../support/teams';

@@ -136,7 +136,7 @@ describe('tips merge', () => {
   });
 
   it("keeps what the ledger knows of a tip that takes another's fingerprint", async () => {
-    const { reportOutcome } = await import('../../../src/core/project/agentRequests');
+    const { reportOutcome } = await import('../../../src/core/project/recall/agentRequests');
     const box = storeWith({ id: 'late', content: DB, created: '2026-05-01' });
     await reportOutcome(box.project(), 'codex', 'late', 'success');
     take(box, storeWith({ id: 'early', content: DB, created: '2026-01-01' }));

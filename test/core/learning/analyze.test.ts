@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { classifyThought } from '../../../src/core/learning/analysis/thoughts';
-import { analyzeSession } from '../../../src/core/project/analyzeSession';
+import { analyzeSession } from '../../../src/core/project/sessions/analyzeSession';
 import { edits, fails, passes, says, story, uses, wrongFlag } from '../../support/story';
 
 const analyze = (...steps) => analyzeSession({ name: 'session', text: story(...steps) });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { learn } from '../../../src/core/project/learn';
+import { learn } from '../../../src/core/project/learning/learn';
 import { compact } from '../../../src/core/project/topics/compact';
 import { putAll, threeChanges, threeViews } from '../../support/histories';
 import { sandbox } from '../../support/project';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { callNames, withMarks } from '../../../src/core/project/callMarks';
+import { callNames, withMarks } from '../../../src/core/project/sessions/callMarks';
 
 const calls = (count, prefix) =>
   Array.from({ length: count }, (_, i) => ({ type: 'call', id: `${prefix}_${i}`, outcome: { kind: 'succeeded' } }));

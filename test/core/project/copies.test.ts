@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadHistory } from '../../../src/core/project/history';
-import { learn } from '../../../src/core/project/learn';
-import { failuresIn, listSessions } from '../../../src/core/project/sessions';
+import { loadHistory } from '../../../src/core/project/sessions/history';
+import { learn } from '../../../src/core/project/learning/learn';
+import { failuresIn, listSessions } from '../../../src/core/project/sessions/sessions';
 import { readState, writeState } from '../../../src/core/system/files';
 import { chatRequest } from '../../fixtures/transcripts/editorAgents';
 import { codexRun } from '../../fixtures/transcripts/terminalAgents';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { digest } from '../../../src/core/project/digest';
+import { digest } from '../../../src/core/project/learning/digest';
 import { put, tempFolder } from '../../support/folders';
 import { edits, fails, passes, story, wrongFlag } from '../../support/story';
 

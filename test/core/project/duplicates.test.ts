@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadCatalog } from '../../../src/core/project/catalog';
-import { findDuplicates } from '../../../src/core/project/duplicates';
+import { loadCatalog } from '../../../src/core/project/store/catalog';
+import { findDuplicates } from '../../../src/core/project/curation/duplicates';
 import { put } from '../../support/folders';
 import { sandbox } from '../../support/project';
 

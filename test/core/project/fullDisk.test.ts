@@ -2,12 +2,16 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { exportRules } from '../../../src/agents/ruleFiles';
-import { addTip } from '../../../src/core/project/addTip';
-import { loadCatalog } from '../../../src/core/project/catalog';
-import { applyConsolidation, previewConsolidation, undoConsolidation } from '../../../src/core/project/consolidate';
-import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../../src/core/project/curate';
-import { learn } from '../../../src/core/project/learn';
-import { NO_MODELS } from '../../../src/core/project/models';
+import { addTip } from '../../../src/core/project/curation/addTip';
+import { loadCatalog } from '../../../src/core/project/store/catalog';
+import {
+  applyConsolidation,
+  previewConsolidation,
+  undoConsolidation,
+} from '../../../src/core/project/curation/consolidate';
+import { approveTip, dismissTip, giveFeedback, restoreTip, shareTip } from '../../../src/core/project/curation/curate';
+import { learn } from '../../../src/core/project/learning/learn';
+import { NO_MODELS } from '../../../src/core/project/models/models';
 import { mergeStores } from '../../../src/core/project/teams/merge';
 import { describeError } from '../../../src/core/text/problem';
 import { sandbox } from '../../support/project';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
-import { allowAgentFolders } from '../../../src/core/project/discover';
-import { TranscriptWatcher } from '../../../src/core/project/watch';
+import { allowAgentFolders } from '../../../src/core/project/learning/discover';
+import { TranscriptWatcher } from '../../../src/core/project/learning/watch';
 import { SAMPLES } from '../../fixtures/transcripts/samples';
 import { eventually, sandbox } from '../../support/project';
 

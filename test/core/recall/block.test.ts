@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { loadCatalog } from '../../../src/core/project/catalog';
-import { composeBlock } from '../../../src/core/project/recall';
+import { loadCatalog } from '../../../src/core/project/store/catalog';
+import { composeBlock } from '../../../src/core/project/recall/recall';
 import { withoutInjected } from '../../../src/core/transcripts/content';
 import { sandbox } from '../../support/project';
 

@@ -1,7 +1,7 @@
 // Tip files as people type them, and as editors save them.
 import assert from 'node:assert/strict';
-import { loadCatalog } from '../../../src/core/project/catalog';
-import { giveFeedback } from '../../../src/core/project/curate';
+import { loadCatalog } from '../../../src/core/project/store/catalog';
+import { giveFeedback } from '../../../src/core/project/curation/curate';
 import { sandbox } from '../../support/project';
 
 const CLEAN = `id: a

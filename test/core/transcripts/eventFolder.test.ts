@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { dirname, join } from 'node:path';
-import { expandFolders } from '../../../src/core/project/discover';
-import { learn } from '../../../src/core/project/learn';
-import { locateEvidence } from '../../../src/core/project/sessions';
+import { expandFolders } from '../../../src/core/project/learning/discover';
+import { learn } from '../../../src/core/project/learning/learn';
+import { locateEvidence } from '../../../src/core/project/sessions/sessions';
 import { readSession } from '../../../src/core/transcripts/read';
 import { SAMPLES } from '../../fixtures/transcripts/samples';
 import { pretty, told, UUID } from '../../fixtures/transcripts/story';

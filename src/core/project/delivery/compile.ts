@@ -9,12 +9,12 @@ import type { TokenCounter } from '../../recall/tokens';
 import { groupBy, uniqueBy } from '../../text/collections';
 import { pathsOf } from '../../tips/citations';
 import { badgeOf } from '../../tips/effectiveness';
-import { loadCatalog, type Listed } from '../catalog';
+import { loadCatalog, type Listed } from '../store/catalog';
 import { readOutcomes, unitsIn } from '../effect/outcomeLog';
 import { foresightOf, type Foresight } from '../foresight/forecasting';
 import type { Project } from '../project';
 import { readSettings } from '../settings';
-import { cachedCounter } from '../tokenCounts';
+import { cachedCounter } from '../recall/tokenCounts';
 import { isFresh, playbookPath, stampNow, writePlaybook, type Card, type Parts, type Playbook } from './playbook';
 import { weaklyMemoised, memoised } from '../../text/memo';
 

@@ -12,7 +12,7 @@ import { errorLine } from '../../text/errors';
 import { inScope } from '../../tips/scope';
 import { OWN_HEADING, RETRY_PASSES } from '../../transcripts/content';
 import { describeCall, type Call } from '../../transcripts/session';
-import { outdatedCheck } from '../outdated';
+import { outdatedCheck } from '../store/outdated';
 import type { AgentEvent, Answer } from './agentEvent';
 import { briefing, forError, forForeseen, forGuard, forPath, type Offer, type Situation } from './choose';
 import type { Site } from './connections';

@@ -5,10 +5,10 @@ import { describePastCall } from '../../foresight/trail';
 import { ModelProblem, type Chat } from '../../models/chat';
 import { askFor } from '../../models/structured';
 import { rootSessionId } from '../../transcripts/session';
-import { loadCatalog } from '../catalog';
-import type { History } from '../history';
+import { loadCatalog } from '../store/catalog';
+import type { History } from '../sessions/history';
 import type { Project } from '../project';
-import { loadTrails } from '../trails';
+import { loadTrails } from '../sessions/trails';
 import { retireFailures } from './lifeCycle';
 import { readOutcomes, saveOutcomes, tipFinder, type Outcome } from './outcomeLog';
 

@@ -1,10 +1,10 @@
 // A tip that fails when it is followed leaves the store for the archive, if nobody but the learner has had a hand in it.
 import { badgeOf } from '../../tips/effectiveness';
 import { diagnosisOf } from '../../tips/standing';
-import { loadCatalog } from '../catalog';
-import { dismissTip } from '../curate';
+import { loadCatalog } from '../store/catalog';
+import { dismissTip } from '../curation/curate';
 import type { Project } from '../project';
-import { isLearnersOwn } from '../saveLessons';
+import { isLearnersOwn } from '../learning/saveLessons';
 
 export async function retireFailures(project: Project): Promise<void> {
   const { tips, ledger } = await loadCatalog(project);

@@ -1,6 +1,6 @@
 import { ModelProblem } from '../../models/chat';
-import type { History } from '../history';
-import type { LearnOptions } from '../learn';
+import type { History } from '../sessions/history';
+import type { LearnOptions } from '../learning/learn';
 import type { Project } from '../project';
 import { updateOutcomes } from './outcomes';
 
@@ -15,7 +15,7 @@ export async function noteOutcomes(
 ): Promise<void> {
   await updateOutcomes(project, history);
   if (!model || !models?.chat) return;
-  const [{ judgeOutcomes }, { metered }] = await Promise.all([import('./judge'), import('../spend')]);
+  const [{ judgeOutcomes }, { metered }] = await Promise.all([import('./judge'), import('../models/spend')]);
   try {
     const quietSince = new Date(Date.now() - OVER_AFTER_MS).toISOString();
     await judgeOutcomes(project, history, metered(project, await models.chat(), model.cap), quietSince, signal);

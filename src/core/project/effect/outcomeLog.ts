@@ -7,7 +7,7 @@ import { readState, writeState } from '../../system/files';
 import { compareText, groupBy } from '../../text/collections';
 import type { Observed } from '../../tips/standing';
 import type { Tip } from '../../tips/tip';
-import type { Listed } from '../catalog';
+import type { Listed } from '../store/catalog';
 import type { Project } from '../project';
 import { namesOf, teamTip } from '../teams/teamTip';
 import { writeObserved } from './observed';

@@ -7,10 +7,10 @@ import { playedIn, type Trail } from '../../foresight/trail';
 import { compareText, groupBy, uniqueBy } from '../../text/collections';
 import type { Tip } from '../../tips/tip';
 import { rootSessionId } from '../../transcripts/session';
-import { loadCatalog } from '../catalog';
-import type { History } from '../history';
+import { loadCatalog } from '../store/catalog';
+import type { History } from '../sessions/history';
 import type { Project } from '../project';
-import { loadTrails } from '../trails';
+import { loadTrails } from '../sessions/trails';
 import { retireFailures } from './lifeCycle';
 import { readOutcomes, saveOutcomes, tipFinder, type Outcome, type OutcomeLog } from './outcomeLog';
 

@@ -15,12 +15,12 @@ import { isExpected } from '../../text/problem';
 import { redact } from '../../text/redact';
 import type { Evidence, Tip } from '../../tips/tip';
 import { readSession } from '../../transcripts/read';
-import { findTip, loadCatalog } from '../catalog';
-import { loadHistory, type History } from '../history';
-import type { Models } from '../models';
+import { findTip, loadCatalog } from '../store/catalog';
+import { loadHistory, type History } from '../sessions/history';
+import type { Models } from '../models/models';
 import type { Project } from '../project';
-import { metered } from '../spend';
-import { loadTrails } from '../trails';
+import { metered } from '../models/spend';
+import { loadTrails } from '../sessions/trails';
 
 export interface Check {
   name: 'evidence' | 'trigger' | 'fix' | 'prevention';

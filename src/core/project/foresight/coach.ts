@@ -26,13 +26,13 @@ import { count, oneLine } from '../../text/phrases';
 import { Problem } from '../../text/problem';
 import { redact } from '../../text/redact';
 import type { Tip } from '../../tips/tip';
-import { loadCatalog } from '../catalog';
+import { loadCatalog } from '../store/catalog';
 import { deliverable, refreshHooks } from '../delivery/compile';
-import { loadHistory } from '../history';
-import type { Models } from '../models';
+import { loadHistory } from '../sessions/history';
+import type { Models } from '../models/models';
 import type { Project } from '../project';
-import { metered } from '../spend';
-import { loadTrails } from '../trails';
+import { metered } from '../models/spend';
+import { loadTrails } from '../sessions/trails';
 import { latestOf, readCoaching, writeCoaching } from './forecasting';
 import { replay, type ReplayOptions } from './replay';
 

@@ -10,9 +10,9 @@ import { forecastFrom, membersFrom, trials, type WasGiven } from '../../foresigh
 import { readState, stampOf, writeState } from '../../system/files';
 import { hashOf } from '../../text/hash';
 import type { Tip } from '../../tips/tip';
-import { loadHistory } from '../history';
+import { loadHistory } from '../sessions/history';
 import type { Project } from '../project';
-import { loadTrails } from '../trails';
+import { loadTrails } from '../sessions/trails';
 import { remembered } from './knowledge';
 
 export interface Foresight {

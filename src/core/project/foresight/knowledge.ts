@@ -5,10 +5,10 @@ import { vet, type Vetted } from '../../foresight/vetting';
 import { readState, stampOf, writeState } from '../../system/files';
 import { hashOf } from '../../text/hash';
 import { errorCode } from '../../text/problem';
-import type { Listed } from '../catalog';
-import { historyPath, loadHistory } from '../history';
+import type { Listed } from '../store/catalog';
+import { historyPath, loadHistory } from '../sessions/history';
 import type { Project } from '../project';
-import { loadTrails } from '../trails';
+import { loadTrails } from '../sessions/trails';
 
 const CACHE_VERSION = 2;
 

@@ -8,7 +8,7 @@ import { memoised } from '../../text/memo';
 import { riskOf } from '../../tips/risk';
 import { newTip, type Advice, type Tip } from '../../tips/tip';
 import type { Call } from '../../transcripts/session';
-import { addWorked, distinctTranscripts, emptyHistory, type History } from '../history';
+import { addWorked, distinctTranscripts, emptyHistory, type History } from '../sessions/history';
 
 export interface Stage {
   trail: Trail;

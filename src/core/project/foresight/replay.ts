@@ -10,7 +10,7 @@ import { forecastFrom, membersFrom, trials, type Trial } from '../../foresight/t
 import { tokenCounter } from '../../recall/tokens';
 import { rootSessionId } from '../../transcripts/session';
 import { sessionCount, type Tip } from '../../tips/tip';
-import { loadCatalog } from '../catalog';
+import { loadCatalog } from '../store/catalog';
 import {
   briefing,
   cannotWait,
@@ -24,11 +24,11 @@ import {
 import { forTask } from '../delivery/chooseForTask';
 import { compile, deliverable, inMemory, type Source } from '../delivery/compile';
 import type { Playbook } from '../delivery/playbook';
-import { loadHistory } from '../history';
+import { loadHistory } from '../sessions/history';
 import type { Project } from '../project';
 import { readSettings } from '../settings';
-import { summarise } from '../summarise';
-import { loadTrails } from '../trails';
+import { summarise } from '../store/summarise';
+import { loadTrails } from '../sessions/trails';
 import { latestOf, readCoaching } from './forecasting';
 import { lessonsByEvidence, stagesOfHistory, type Stage } from './pastStores';
 import { Scorecard, type Figures } from './scorecard';

@@ -11,7 +11,7 @@ import { count } from '../../text/phrases';
 import { causeOf, isExpected, Problem } from '../../text/problem';
 import { FieldError } from '../../tips/fields';
 import { mergeEvidence } from '../../tips/tip';
-import { loadCatalog, type Catalog } from '../catalog';
+import { loadCatalog, type Catalog } from '../store/catalog';
 import type { Project } from '../project';
 import { mergeIn } from '../teams/merge';
 import type { MergeReport } from '../teams/report';

@@ -7,13 +7,13 @@ import { portable } from '../../learning/examples';
 import { commonestFirst, compareText, groupBy } from '../../text/collections';
 import { oneLine } from '../../text/phrases';
 import { sessionCount, type Tip } from '../../tips/tip';
-import { loadCatalog } from '../catalog';
+import { loadCatalog } from '../store/catalog';
 import { experimentOf, type Experiment } from '../effect/experiment';
-import { findingsOf, healthOf, type Finding } from '../health';
-import { loadHistory } from '../history';
-import { NO_MODELS } from '../models';
+import { findingsOf, healthOf, type Finding } from '../curation/health';
+import { loadHistory } from '../sessions/history';
+import { NO_MODELS } from '../models/models';
 import type { Project } from '../project';
-import { loadTrails } from '../trails';
+import { loadTrails } from '../sessions/trails';
 
 export interface Period {
   /** The day on which it starts. */

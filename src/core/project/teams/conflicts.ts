@@ -5,7 +5,7 @@ import { Problem } from '../../text/problem';
 import { changeTipFile } from '../../tips/files';
 import { AXES, SPELLINGS, type Scope } from '../../tips/scope';
 import { newTip } from '../../tips/tip';
-import { changeStore, findTip, loadCatalog } from '../catalog';
+import { changeStore, findTip, loadCatalog } from '../store/catalog';
 import type { Project } from '../project';
 import { isSafe, withOnly } from './join';
 import { mergeIn } from './merge';

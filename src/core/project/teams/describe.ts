@@ -2,7 +2,7 @@
 import { oneLine } from '../../text/phrases';
 import { describeEffectiveness } from '../../tips/effectiveness';
 import { describeScope } from '../../tips/scope';
-import { describeEvidence } from '../describe';
+import { describeEvidence } from '../learning/describe';
 import type { Conflict } from './conflicts';
 import type { MergeReport } from './report';
 import type { TeamTip } from './teamTip';

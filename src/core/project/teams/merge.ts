@@ -1,7 +1,7 @@
 // Merging other stores into this one. With none, it still repairs conflict markers, joins twins and finds contradictions.
 import { readUtf8, writeAtomically } from '../../system/files';
 import { Problem } from '../../text/problem';
-import { changeStore, loadCatalog } from '../catalog';
+import { changeStore, loadCatalog } from '../store/catalog';
 import type { Project } from '../project';
 import { conflictedNotes } from '../topics/noteFiles';
 import { sharedNotes } from '../topics/places';

@@ -9,11 +9,11 @@ import { citationsOf, pathsOf } from '../../tips/citations';
 import { createTipFile, moveTipFile } from '../../tips/files';
 import { countsFrom, talliesOf } from '../../tips/tallies';
 import type { Tip } from '../../tips/tip';
-import { changeStore, findTip, loadCatalog, type Listed } from '../catalog';
-import { ensureLocalFolder } from '../localTips';
+import { changeStore, findTip, loadCatalog, type Listed } from '../store/catalog';
+import { ensureLocalFolder } from '../store/localTips';
 import type { Project } from '../project';
 import { isWithin } from '../repository';
-import { tipOf } from '../snapshotFile';
+import { tipOf } from '../store/snapshotFile';
 
 const personalFiles = ({ personal }: Project, { files }: Listed): string[] =>
   files.map(({ path }) => path).filter((path) => isWithin(path, personal));

@@ -17,7 +17,7 @@ import {
   deriveTipFile,
 } from '../../tips/files';
 import { tallyOf } from '../../tips/tallies';
-import type { FileFault } from '../catalog';
+import type { FileFault } from '../store/catalog';
 import { ledgerPath, type Project } from '../project';
 import { reconcile } from './reconcile';
 import { folderOf, isArchived, type StoredTip } from './stores';

@@ -6,7 +6,7 @@ import { count, listOf, oneLine } from '../../text/phrases';
 import { riskOf } from '../../tips/risk';
 import { describeScope } from '../../tips/scope';
 import { wordingHash } from '../../tips/tip';
-import type { FileFault } from '../catalog';
+import type { FileFault } from '../store/catalog';
 import { digestOf, type Plan, type Step } from './plan';
 import { folderOf } from './stores';
 import { NO_REASON, same, teamTip } from './teamTip';

@@ -8,11 +8,11 @@ import { Problem } from '../../text/problem';
 import { ARCHIVE, listTipFiles, readTipFile } from '../../tips/files';
 import { countsFrom, joinTallies, talliesOf, tallyBy, totalOf } from '../../tips/tallies';
 import { wordingHash, type Tip } from '../../tips/tip';
-import type { FileFault } from '../catalog';
+import type { FileFault } from '../store/catalog';
 import type { Project } from '../project';
 import { real } from '../repository';
-import { readTipFiles } from '../snapshot';
-import { tipOf } from '../snapshotFile';
+import { readTipFiles } from '../store/snapshot';
+import { tipOf } from '../store/snapshotFile';
 import { repairConflict, type Repair } from './repair';
 import { nameList, namesOf, teamTip, type TeamTip } from './teamTip';
 

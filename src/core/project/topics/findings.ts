@@ -10,11 +10,11 @@ import { readState, writeState } from '../../system/files';
 import { compareText } from '../../text/collections';
 import { hashOf } from '../../text/hash';
 import { isPosition } from '../../tips/position';
-import { loadCatalog } from '../catalog';
-import { distinctTranscripts, type History } from '../history';
+import { loadCatalog } from '../store/catalog';
+import { distinctTranscripts, type History } from '../sessions/history';
 import type { Project } from '../project';
-import { tipOf, type TipFile } from '../snapshotFile';
-import { loadTrails } from '../trails';
+import { tipOf, type TipFile } from '../store/snapshotFile';
+import { loadTrails } from '../sessions/trails';
 import { topicState } from './places';
 import type { Prose } from './prose';
 

@@ -1,7 +1,7 @@
 // What follows learning: a pass once enough sessions have come in, and before that only what can't wait for one.
 import { repair } from '../../learning/rules/repair';
 import { GONE } from '../../notes/turns';
-import type { History } from '../history';
+import type { History } from '../sessions/history';
 import type { Project } from '../project';
 import { readSettings } from '../settings';
 import type { CompactOptions } from './compact';

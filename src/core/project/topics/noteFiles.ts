@@ -5,7 +5,7 @@ import { joinNote, mergeNotes, splitNote, type NoteParts } from '../../notes/not
 import { readUtf8, writeAtomically } from '../../system/files';
 import { causeOf, describeError, isExpected, Problem } from '../../text/problem';
 import { ensureFolder, linkTo, listFiles } from '../../tips/files';
-import { NOTE_FILE } from '../localTips';
+import { NOTE_FILE } from '../store/localTips';
 import { hasMarkers, sidesOf } from '../teams/markers';
 
 /** Far more than anyone writes by hand. */

@@ -7,9 +7,9 @@ import { readState, writeState } from '../../system/files';
 import { isExpected } from '../../text/problem';
 import { readTranscript } from '../../transcripts/read';
 import { rootSessionId } from '../../transcripts/session';
-import { mayReadAgentFolders, searchAgentFolders } from '../discover';
-import { distinctTranscripts, type History, type Transcript } from '../history';
-import type { LearnOptions } from '../learn';
+import { mayReadAgentFolders, searchAgentFolders } from '../learning/discover';
+import { distinctTranscripts, type History, type Transcript } from '../sessions/history';
+import type { LearnOptions } from '../learning/learn';
 import type { Project } from '../project';
 import { topicState } from './places';
 

@@ -5,9 +5,9 @@ import { appendToLedger, readLedger, type Ledger, type LedgerEvent, type Superse
 import type { Finding } from '../../notes/topic';
 import { uniqueBy } from '../../text/collections';
 import { isPosition } from '../../tips/position';
-import { changeStore, loadCatalog } from '../catalog';
+import { changeStore, loadCatalog } from '../store/catalog';
 import { ledgerPath, type Project } from '../project';
-import { isOurs, saveLessons } from '../saveLessons';
+import { isOurs, saveLessons } from '../learning/saveLessons';
 
 export interface Superseded {
   id: string;

@@ -2,7 +2,7 @@
 import { ModelProblem } from '../../models/chat';
 import type { Thread, Topic } from '../../notes/topic';
 import { hashOf } from '../../text/hash';
-import type { LearnOptions } from '../learn';
+import type { LearnOptions } from '../learning/learn';
 import type { Project } from '../project';
 import type { Stored } from './stored';
 
@@ -28,7 +28,7 @@ export async function applyWording(
   if (model && models?.chat && pending.length) {
     const [{ summarise }, { metered, CapReached }] = await Promise.all([
       import('../../notes/summaries'),
-      import('../spend'),
+      import('../models/spend'),
     ]);
     for (const thread of pending) {
       try {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { loadCatalog } from '../../../../src/core/project/catalog';
+import { loadCatalog } from '../../../../src/core/project/store/catalog';
 import { mergeStores } from '../../../../src/core/project/teams/merge';
 import { reconcile } from '../../../../src/core/project/teams/reconcile';
 import { canonical, feedbackOn, teamTip } from '../../../../src/core/project/teams/teamTip';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { digest } from '../../../../src/core/project/digest';
+import { digest } from '../../../../src/core/project/learning/digest';
 import { readSession, readTranscript } from '../../../../src/core/transcripts/read';
 import { applyPatch } from '../../../../src/core/transcripts/readers/copilotPatches';
 import { chatRequest } from '../../../fixtures/transcripts/editorAgents';

@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { LOOK_AHEAD } from '../../../../src/core/learning/moment';
-import { digest } from '../../../../src/core/project/digest';
+import { digest } from '../../../../src/core/project/learning/digest';
 import { readSession } from '../../../../src/core/transcripts/read';
 import { REWIND_REACH } from '../../../../src/core/transcripts/readers/shared/rewind';
 import { told } from '../../../fixtures/transcripts/story';
