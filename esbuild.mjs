@@ -138,4 +138,11 @@ const ours = {
 };
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices([...vendored, await build(ours)]));
 chmodSync('dist/cli.js', 0o755);
+// Node would otherwise parse the extension's whole manifest, to learn that these files are CommonJS.
+writeFileSync('dist/package.json', '{}');
+// esbuild leaves other characters in patterns as they are. One is enough to have a whole file decoded into two bytes each.
+for (const name of Object.keys(ENTRIES)) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(`dist/${name}.js`, readFileSync(`dist/${name}.js`, 'utf8').replace(/[^\0-\x7f]/g, escape));
+}
 if (process.argv.includes('--watch')) await (await context(ours)).watch();

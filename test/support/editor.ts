@@ -8,7 +8,7 @@ import { put, ROOT, tempFolder } from './folders';
 
 export const VSIX = join(ROOT, `${name}-${version}.vsix`);
 
-export const QUIET_SETTINGS = {
+const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,

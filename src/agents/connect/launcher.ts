@@ -20,7 +20,7 @@ export const LAUNCHER_NAME = 'trajectory-tips-hook';
 export const thisRuntime = (): Runtime => ({ node: process.execPath, bundles: __dirname });
 export const isWindows = ({ machine }: Place): boolean => machine.platform === 'win32';
 
-export function launcherPath(place: Place): string {
+function launcherPath(place: Place): string {
   return isWindows(place)
     ? win32.join(place.home, 'bin', `${LAUNCHER_NAME}.cmd`)
     : posix.join(place.home, 'bin', `${LAUNCHER_NAME}.sh`);

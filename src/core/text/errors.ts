@@ -2,17 +2,16 @@ import { oneLine } from './phrases';
 import { isViewer, stagesOf } from './shell';
 
 /** A line on which a program says that it failed. Most are anchored, so that source code and prose don't match. */
-const ERROR_LINE = new RegExp(
-  [
-    String.raw`^(?:\[?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)\]?(?:\[\w+\])?:|(?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: )`,
-    String.raw`^(?:npm (?:error|ERR!) |ERR_[A-Z_]+|ELIFECYCLE|make(?:\[\d+\])?: \*\*\*|FAIL(?:ED)?\b|--- FAIL|\(fail\) |GraphQL: |HTTP [45]\d\d: )`,
-    String.raw`^(?:[Uu]nknown (?:\w+ ){0,2}(?:flag|option|command|field|argument)|flag provided but not defined|The following paths are ignored)`,
-    String.raw`^(?:[1-9]\d* (?:failing|failed|fail)\b|Tests?:? +[1-9]\d* failed|=+ [1-9]\d* failed|Found [1-9]\d* errors?)`,
-    String.raw`^[\w./\\()-]+(?::\d+)?(?: [\w./-]+)?: (?:.{0,200}\b)?(?:command not found|not found$|no matches found|[Nn]o such file or directory|[Pp]ermission denied|(?:illegal|invalid|unrecognized|unknown) (?:option|flag|command)|exec format error|[Cc]onnection refused|[Aa]ddress already in use|error: |is not a \w+ command)`,
-    String.raw`^\S+(?:\(\d+,\d+\):|:\d+:\d+(?: -|:)) error\b`,
-    String.raw`is not recognized as (?:an internal|the name|a name)`,
-  ].join('|'),
-);
+const ERROR_LINES = [
+  /^(?:\[?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)\]?(?:\[\w+\])?:|(?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: )/,
+  /^(?:npm (?:error|ERR!) |ERR_[A-Z_]+|ELIFECYCLE|make(?:\[\d+\])?: \*\*\*|FAIL(?:ED)?\b|--- FAIL|\(fail\) |GraphQL: |HTTP [45]\d\d: )/,
+  /^(?:[Uu]nknown (?:\w+ ){0,2}(?:flag|option|command|field|argument)|flag provided but not defined|The following paths are ignored)/,
+  /^(?:[1-9]\d* (?:failing|failed|fail)\b|Tests?:? +[1-9]\d* failed|=+ [1-9]\d* failed|Found [1-9]\d* errors?)/,
+  /^[\w./\\()-]+(?::\d+)?(?: [\w./-]+)?: (?:.{0,200}\b)?(?:command not found|not found$|no matches found|[Nn]o such file or directory|[Pp]ermission denied|(?:illegal|invalid|unrecognized|unknown) (?:option|flag|command)|exec format error|[Cc]onnection refused|[Aa]ddress already in use|error: |is not a \w+ command)/,
+  /^\S+(?:\(\d+,\d+\):|:\d+:\d+(?: -|:)) error\b/,
+  /is not recognized as (?:an internal|the name|a name)/,
+];
+const isErrorLine = (line: string): boolean => ERROR_LINES.some((pattern) => pattern.test(line));
 
 /** Lines that follow any error and say nothing of this one. */
 const EPILOGUE =
@@ -44,7 +43,7 @@ export function errorLine(output: string): string {
   const lines = linesOf(output);
   const telling = lines.filter((line) => !EPILOGUE.test(line) && !/^(?:\[…\]$|[$>] )/.test(line));
   const line =
-    telling.find((text) => ERROR_LINE.test(text)) ??
+    telling.find((text) => isErrorLine(text)) ??
     telling.find((text) => WEAK_SIGN.test(text)) ??
     (lines.length <= 3 ? lines[0] : lines.find((text) => EPILOGUE.test(text)));
   return oneLine((line ?? '').replace(SHELL_PREFIX, '').replace(/^npm (?:error|ERR!) /, ''), 200);
@@ -52,7 +51,7 @@ export function errorLine(output: string): string {
 
 /** The distinct lines of a text on which a program plainly says that it failed. */
 export function errorsIn(text: string): string[] {
-  return [...new Set(linesOf(text).filter((line) => ERROR_LINE.test(line) && !EPILOGUE.test(line)))];
+  return [...new Set(linesOf(text).filter((line) => isErrorLine(line) && !EPILOGUE.test(line)))];
 }
 
 /** An error line without what varies from run to run: folders, numbers and ids. */
@@ -73,9 +72,7 @@ export function signatureOf(line: string): string {
 export function showsOwnError(command: string, output: string): boolean {
   if (!ANY_SIGN.test(output)) return false;
   const lines = linesOf(output);
-  const errors = lines
-    .slice(lines.findLastIndex((line) => PASSED.test(line)) + 1)
-    .filter((line) => ERROR_LINE.test(line));
+  const errors = lines.slice(lines.findLastIndex((line) => PASSED.test(line)) + 1).filter((line) => isErrorLine(line));
   if (!errors.length) return false;
   const stages = stagesOf(command);
   if (stages.some((stage) => !isViewer(stage))) return true;

@@ -2,7 +2,7 @@
 // only their context gives away (`DB_PASSWORD=…`, `-u me:…`), and every step is cleaned as it is read, so these are
 // our own patterns. Each is linear in the length of the text.
 
-export const REDACTED = '[REDACTED]';
+const REDACTED = '[REDACTED]';
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z ]{0,40}-----|$)/g;
 
@@ -23,7 +23,7 @@ const VENDOR_TOKEN = new RegExp(
 );
 
 const VALUE = String.raw`(?:\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'\x60&;,)]+)`;
-const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd?|key|pat|dsn)\b|secret|token|(?:api|access|private|account)key|credentials?|auth\b)`;
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-](?:pass|pw|key|pat|dsn)\b|secret|token|(?:api|access|private|account)key|credentials?|auth\b)`;
 
 /** The secret is whatever follows group 1. */
 const IN_CONTEXT = new RegExp(
@@ -44,10 +44,16 @@ const IN_CONTEXT = new RegExp(
   'gi',
 );
 
+/** Every case above has one of these. Most texts have none, and a hook is then spared compiling the pattern. */
+const CONTEXT_CUE = /pass|pwd?|key|pat\b|dsn|secret|token|credential|auth|securestring|bearer|sig|code=|hooks/i;
+
 const AFTER_PROGRAM = new RegExp(
   String.raw`\b((?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|(?:sshpass|mongo(?:sh)?|login)\b[^\n|;&]{0,200}? -p ?|(?:sqlcmd|bcp)\b[^\n|;&]{0,200}? -P ?|redis-cli\b[^\n|;&]{0,200}? -a |curl\b[^\n|;&]{0,400}? (?:-u|--user) ?["']?[^\s:]{0,80}:|configure set \w{0,40}(?:key|token) |config set \S{0,120}(?:[tT]oken|password) )(${VALUE})`,
   'g',
 );
+/** The same for those. */
+const PROGRAM_CUE = / -(?:[pPau]|-user)| set /;
+
 /** Commits and checksums are hex too, so it takes a word for a credential right before it, or a place in a URL. */
 const HEX_SECRET = new RegExp(
   `(${[
@@ -106,7 +112,8 @@ export function redact(text: string): string {
   let safe = withoutTokens(text.includes('PRIVATE KEY') ? text.replace(PRIVATE_KEY, REDACTED) : text);
   if (safe.includes('@')) safe = safe.replace(URL_PASSWORD, hideValue);
   if (safe.includes('ookie: ')) safe = safe.replace(COOKIE, hideValue);
-  safe = safe.replace(IN_CONTEXT, hideValue).replace(AFTER_PROGRAM, hideValue);
+  if (CONTEXT_CUE.test(safe)) safe = safe.replace(IN_CONTEXT, hideValue);
+  if (PROGRAM_CUE.test(safe)) safe = safe.replace(AFTER_PROGRAM, hideValue);
   let hasHex = false;
   safe = safe.replace(LONG_RUN, (run) => {
     hasHex ||= HEX_RUN.test(run);

@@ -10,8 +10,6 @@ export const CATEGORIES = ['recovery', 'strategy', 'optimization'] as const;
 export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 export const STATUSES = ['active', 'held', 'superseded', 'retired'] as const;
 
-export type Category = (typeof CATEGORIES)[number];
-export type Priority = (typeof PRIORITIES)[number];
 export type Status = (typeof STATUSES)[number];
 
 /** The trigger in a form that a machine can check. Every field given must hold. It is data, never a pattern. */

@@ -7,7 +7,7 @@ export const MAX_LINE_BYTES = 64 * MB;
 /** A format that is one JSON value, or a patch log, can't be streamed. */
 export const MAX_DOCUMENT_BYTES = 128 * MB;
 /** Real transcripts nest about 30 deep. */
-export const MAX_NESTING = 500;
+const MAX_NESTING = 500;
 
 export function megabytes(bytes: number): string {
   return `${bytes / MB} MB`;

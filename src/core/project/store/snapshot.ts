@@ -7,7 +7,8 @@ import { listTipFiles, readTipFile } from '../../tips/files';
 import { copyLocal } from './localTips';
 import { noteSeen } from './outdated';
 import type { Project } from '../project';
-import { readSnapshot, writeSnapshot, type TipFile } from './snapshotFile';
+import { readSnapshot, tipOf, writeSnapshot, type TipFile } from './snapshotFile';
+import type { Tip } from '../../tips/tip';
 
 /** Raise it when parsing, terms or risks change. Each version has its own file, since a cache is never migrated. */
 const SNAPSHOT_VERSION = 3;
@@ -71,13 +72,19 @@ async function updated(
     const [path, stamp] = [paths[i]!, stamps[i]!];
     let file = left.get(path);
     left.delete(path);
-    if (file?.stamp !== stamp) changed.push((file = await parse(path, stamp)));
+    if (file?.stamp !== stamp) changed.push((file = await parse(path, stamp, file)));
     files.push(file);
   }
   return { files, changed, gone: [...left.values()] };
 }
 
-async function parse(path: string, stamp: number): Promise<TipFile> {
-  const [{ tip, faults }, { summarise }] = await Promise.all([readTipFile(path), import('./summarise')]);
-  return { path, stamp, faults, summary: tip && summarise(tip), body: tip };
+async function parse(path: string, stamp: number, before?: TipFile): Promise<TipFile> {
+  const { tip, faults } = await readTipFile(path);
+  // Most changes are feedback, and summarising costs more than parsing does.
+  const kept = tip && before?.summary && withoutUse(tip) === withoutUse(tipOf(before)) ? before.summary : undefined;
+  const summary = tip && (kept ?? (await import('./summarise')).summarise(tip));
+  return { path, stamp, faults, summary, body: tip };
 }
+
+const withoutUse = (tip: Tip): string =>
+  JSON.stringify({ ...tip, effectiveness: undefined, tallies: undefined, updated: undefined });
