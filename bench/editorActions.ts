@@ -60,10 +60,6 @@ export async function benchEditorActions(tips, sessions) {
     await page.waitForTimeout(IDLE_MS);
     show('CPU of the extension host, idle for a minute', ms(cpuOf(box.home) - before));
 
-    await ui.run('Developer: Show Running Extensions');
-    const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Trajectory Tips' });
-    show('activation, as VS Code reports it', /\d+ms/.exec(await entry.locator('.activation-time').textContent())[0]);
-
     for (const [title, done, prepare] of actionsIn(page, ui)) {
       const times = [];
       for (let round = 0; round < (/Replay|Reindex|Dismiss/.test(title) ? 1 : ROUNDS); round++) {
@@ -86,12 +82,28 @@ export async function benchEditorActions(tips, sessions) {
       }
       show(title, ms(median(times)));
     }
+    show('activation, as VS Code reports it', ms(await activationIn(page, ui)));
   } catch (error) {
     await ui.screenshot('failed bench');
     throw error;
   } finally {
     await editor.close();
   }
+}
+
+/** It is wall time, while the window and other extensions start too, so it varies a lot. */
+async function activationIn(page, ui) {
+  const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Trajectory Tips' });
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    await ui.run('View: Close All Editors');
+    await page.reload();
+    await ui.showTips();
+    await page.waitForTimeout(3000);
+    await ui.run('Developer: Show Running Extensions');
+    times.push(Number(/(\d+)ms/.exec(await entry.locator('.activation-time').textContent())[1]));
+  }
+  return median(times);
 }
 
 /** In milliseconds, over all threads of the extension host of the editor with this HOME. Linux only. */
