@@ -1,5 +1,6 @@
 // The editor's commands, from Enter in the palette to what they show; then activation, and a window left alone.
 import { readdirSync, readFileSync } from 'node:fs';
+import { startEditor } from '../test/support/editor';
 import { openWindow } from '../test/support/workbench';
 import { median, ms, row } from './measure';
 import { stocked } from './wide';
@@ -55,14 +56,10 @@ export async function benchEditorActions(tips, sessions) {
   const { editor, page, ui } = await openWindow(box);
   try {
     page.setDefaultTimeout(120_000);
-    await page.waitForTimeout(10_000);
-    const before = cpuOf(box.home);
-    await page.waitForTimeout(IDLE_MS);
-    show('CPU of the extension host, idle for a minute', ms(cpuOf(box.home) - before));
-
+    await page.waitForTimeout(3000);
     for (const [title, done, prepare] of actionsIn(page, ui)) {
       const times = [];
-      for (let round = 0; round < (/Replay|Reindex|Dismiss/.test(title) ? 1 : ROUNDS); round++) {
+      for (let round = 0; round < (/^(?:Replay|Reindex|Dismiss)/.test(title) ? 1 : ROUNDS); round++) {
         await ui.run('View: Close All Editors');
         await ui.clearNotifications();
         await done.waitFor({ state: 'hidden' });
@@ -89,6 +86,24 @@ export async function benchEditorActions(tips, sessions) {
   } finally {
     await editor.close();
   }
+}
+
+/** Beside a window without the extension, since the host is never still by itself. */
+export async function benchIdle(tips, sessions) {
+  const idle = async (options) => {
+    const { box } = stocked(tips, sessions);
+    box.tips('scan', '--yes');
+    const editor = await startEditor({ ...options, home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
+    await editor.open({ folder: box.root });
+    await editor.page.waitForTimeout(IDLE_MS / 2);
+    const before = cpuOf(box.home);
+    await editor.page.waitForTimeout(IDLE_MS);
+    const used = cpuOf(box.home) - before;
+    await editor.close();
+    return used;
+  };
+  const [ours, bare] = await Promise.all([idle({}), idle({ install: [] })]);
+  row(`editor, ${tips} tips: the host's CPU in an idle minute`, ms(ours), `${ms(bare)} without the extension`);
 }
 
 /** It is wall time, while the window and other extensions start too, so it varies a lot. */

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { ROOT, SHARED, tempFolder } from '../test/support/folders';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
-import { benchEditorActions } from './editorActions';
+import { benchEditorActions, benchIdle } from './editorActions';
 import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
@@ -50,6 +50,7 @@ async function main() {
     async actions() {
       execSync('npm run --silent package', { cwd: ROOT, stdio: 'ignore' });
       for (const size of SIZES) await benchEditorActions(...size);
+      await benchIdle(...SIZES.at(-1));
     },
     experiment: benchExperiment,
   };
