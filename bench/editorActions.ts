@@ -1,12 +1,9 @@
-// The editor's commands, from Enter in the palette to what they show; then activation, and a window left alone.
-import { readdirSync, readFileSync } from 'node:fs';
-import { startEditor } from '../test/support/editor';
+// The editor's commands, from Enter in the palette to what they show.
 import { openWindow } from '../test/support/workbench';
 import { median, ms, row } from './measure';
 import { stocked } from './wide';
 
 const ROUNDS = 3;
-const IDLE_MS = 60_000;
 
 /** Each is the title, what shows that it is done, and what it is first asked. */
 function actionsIn(page, ui) {
@@ -79,59 +76,10 @@ export async function benchEditorActions(tips, sessions) {
       }
       show(title, ms(median(times)));
     }
-    show('activation, as VS Code reports it', ms(await activationIn(page, ui)));
   } catch (error) {
     await ui.screenshot('failed bench');
     throw error;
   } finally {
     await editor.close();
   }
-}
-
-/** Beside a window without the extension, since the host is never still by itself. */
-export async function benchIdle(tips, sessions) {
-  const idle = async (options) => {
-    const { box } = stocked(tips, sessions);
-    box.tips('scan', '--yes');
-    const editor = await startEditor({ ...options, home: box.home, env: { TIPS_HOME: box.env.TIPS_HOME } });
-    await editor.open({ folder: box.root });
-    await editor.page.waitForTimeout(IDLE_MS / 2);
-    const before = cpuOf(box.home);
-    await editor.page.waitForTimeout(IDLE_MS);
-    const used = cpuOf(box.home) - before;
-    await editor.close();
-    return used;
-  };
-  const [ours, bare] = await Promise.all([idle({}), idle({ install: [] })]);
-  row(`editor, ${tips} tips: the host's CPU in an idle minute`, ms(ours), `${ms(bare)} without the extension`);
-}
-
-/** It is wall time, while the window and other extensions start too, so it varies a lot. */
-async function activationIn(page, ui) {
-  const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Trajectory Tips' });
-  const times = [];
-  for (let round = 0; round < 5; round++) {
-    await ui.run('View: Close All Editors');
-    await page.reload();
-    await ui.showTips();
-    await page.waitForTimeout(3000);
-    await ui.run('Developer: Show Running Extensions');
-    times.push(Number(/(\d+)ms/.exec(await entry.locator('.activation-time').textContent())[1]));
-  }
-  return median(times);
-}
-
-/** In milliseconds, over all threads of the extension host of the editor with this HOME. Linux only. */
-function cpuOf(home) {
-  const read = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const isHost = (pid) => {
-    try {
-      return read(pid, 'cmdline').includes('extensionHost') && read(pid, 'environ').includes(`HOME=${home}\0`);
-    } catch {
-      return false;
-    }
-  };
-  const host = readdirSync('/proc').find(isHost);
-  const [user, system] = read(host, 'stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
-  return 10 * (user + system);
 }

@@ -1,4 +1,4 @@
-// `npm run bench [reading] [commands] [hooks] [wide] [teams] [topics] [editor] [actions] [experiment]`.
+// `npm run bench [reading] [commands] [hooks] [wide] [teams] [topics] [editor] [actions] [unused] [experiment]`.
 // It needs the shared corpus beside this checkout.
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { ROOT, SHARED, tempFolder } from '../test/support/folders';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
-import { benchEditorActions, benchIdle } from './editorActions';
+import { benchEditorActions } from './editorActions';
+import { benchActivation, benchIdle } from './editorCost';
 import { benchExperiment } from './experiment';
 import { benchHooks } from './hooks';
 import { benchReading } from './reading';
@@ -21,6 +22,8 @@ const SIZES = [
   [1000, 1000],
   [10_000, 10],
 ];
+
+const pack = () => execSync('npm run --silent package', { cwd: ROOT, stdio: 'ignore' });
 
 function histories() {
   const folder = tempFolder();
@@ -48,8 +51,12 @@ async function main() {
     topics: benchTopics,
     editor: () => benchEditor(histories()),
     async actions() {
-      execSync('npm run --silent package', { cwd: ROOT, stdio: 'ignore' });
+      pack();
       for (const size of SIZES) await benchEditorActions(...size);
+    },
+    async unused() {
+      pack();
+      await benchActivation(...SIZES.at(-1));
       await benchIdle(...SIZES.at(-1));
     },
     experiment: benchExperiment,

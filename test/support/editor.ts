@@ -40,7 +40,8 @@ export async function startEditor({
   const options = {
     env: { HOME: home, PATH: `${bin}:/usr/bin:/bin`, SHELL: '/bin/bash', EXTENSIONS_GALLERY: '{}', ...env },
   };
-  const base = [entry, '--user-data-dir', join(profile, 'data'), '--extensions-dir', join(profile, 'extensions')];
+  const extensions = join(profile, 'extensions');
+  const base = [entry, '--user-data-dir', join(profile, 'data'), '--extensions-dir', extensions];
   for (const vsix of install) execFileSync(node, [...base, '--install-extension', vsix], options);
 
   const flags = [
@@ -87,6 +88,7 @@ export async function startEditor({
   return {
     host,
     page,
+    extensions,
     open: (query) => page.goto(`http://${host}/?${new URLSearchParams(query)}`),
     async close() {
       await browser.close();
