@@ -86,5 +86,8 @@ async function parse(path: string, stamp: number, before?: TipFile): Promise<Tip
   return { path, stamp, faults, summary, body: tip };
 }
 
+/** The fields that feedback writes. A summary depends on none of them. */
+const USE = ['effectiveness', 'tallies', 'updated', 'worded', 'seen_wordings'];
+
 const withoutUse = (tip: Tip): string =>
-  JSON.stringify({ ...tip, effectiveness: undefined, tallies: undefined, updated: undefined });
+  JSON.stringify(tip, (name, value: unknown) => (USE.includes(name) ? undefined : value));
