@@ -312,4 +312,12 @@ describe('tips report', () => {
       /agents made 3 mistakes. <strong>1 of them \(33%\)/,
     );
   });
+
+  it('does not count all the forms of a mistake as the one error that it shows', () => {
+    const box = sandbox();
+    const unquoted = (glob) =>
+      story(fails(`ls ${glob}`, `(eval):1: no matches found: ${glob}`), passes(`ls '${glob}'`));
+    importDays(box, ['app/[id]', 'app/[id]', 'app/[slug]'].map(unquoted));
+    assert.match(box.tips('report', '-'), /made 3 times in 3 sessions: .*app\/\[id\] \(and 1 like it\)/);
+  });
 });

@@ -28,7 +28,9 @@ export interface Period {
 
 export interface Costly {
   what: string;
+  /** Its commonest error, and how many of the times had another. */
   error: string;
+  otherErrors: number;
   tip?: string;
   times: number;
   sessions: number;
@@ -118,7 +120,8 @@ export async function insightsOf(project: Project): Promise<Insights> {
     .filter((some) => sessionsOf(some) > 1)
     .map((some): Costly => {
       const { call, trail, tip } = some.at(-1) as Mistake;
-      const typical = commonestFirst(some, (each) => each.call.failure?.error ?? '')[0]?.at(-1) as Mistake;
+      const [commonest = []] = commonestFirst(some, (each) => each.call.failure?.error ?? '');
+      const typical = commonest.at(-1) as Mistake;
       const error = oneLine(portable(typical.call.failure?.error ?? '', typical.trail.root), 120);
       // In `cd src && grep …`, the error may name a program that the call is not named after.
       const culprit = typical.call.move.stages.find(({ program }) => error.startsWith(`${program}: `))?.program;
@@ -126,6 +129,7 @@ export async function insightsOf(project: Project): Promise<Insights> {
       return {
         what: culprit ? (names.find((name) => name.split(' ')[0] === culprit) ?? culprit) : names.join(', '),
         error,
+        otherErrors: some.length - commonest.length,
         tip: tip?.id,
         times: some.length,
         sessions: sessionsOf(some),

@@ -8,7 +8,7 @@ import { describeEffect } from '../../tips/standing';
 import type { Tip } from '../../tips/tip';
 import { ARM_NAMES, NOT_ENOUGH, VERDICT_NAMES } from '../effect/experiment';
 import { effectsChart, repeatsChart, tokensChart } from './charts';
-import type { Insights, Period } from './insights';
+import type { Costly, Insights, Period } from './insights';
 
 export type Target = { tip: string } | { session: string } | { path: string; line: number };
 
@@ -33,6 +33,9 @@ a:focus-visible, summary:focus-visible { outline: 2px solid var(--vscode-focusBo
 .bad { background: var(--bad); } .good { background: var(--good); } .hollow { border: 1px solid var(--quiet); } dt { margin-top: 1em; } dt:target { font-weight: bold; }`;
 
 const LISTED = 10;
+
+const errorOf = ({ error, otherErrors }: Pick<Costly, 'error' | 'otherErrors'>): string =>
+  text(otherErrors ? `${error} (and ${otherErrors} like it)` : error);
 const number = (value: number): string => count(value, '', '').trim();
 const key = (kind: string, label: string): string => `<span class="key ${kind}"></span>${label}`;
 
@@ -84,7 +87,7 @@ class Page {
     if (!worst) return `<p class="lead">${made} None was repeated in another session.</p>`;
     return `<p class="lead">${made} <strong>${number(repeats)} of them (${Math.round((100 * repeats) / mistakes)}%) had been made in an earlier session</strong>,
 and those lost ${count(lostCalls, 'call')} and about ${count(this.total('lostTokens'), 'token')}.
-The costliest, made ${count(worst.times, 'time')} in ${count(worst.sessions, 'session')}: <code>${text(worst.what)}</code> → ${text(worst.error)}</p>`;
+The costliest, made ${count(worst.times, 'time')} in ${count(worst.sessions, 'session')}: <code>${text(worst.what)}</code> → ${errorOf(worst)}</p>`;
   }
 
   private figures(headings: string[], fields: Exclude<keyof Period, 'start'>[]): string {
@@ -99,8 +102,8 @@ ${repeatsChart(this.insights)}${this.figures(['Calls', 'Repeats', 'First times']
   }
 
   private costliest(): string {
-    const rows = this.insights.costliest.map(({ what, error, tip, times, sessions, lostCalls, lostTokens, latest }) => [
-      `<code>${text(what)}</code><br><span class="quiet">${text(error)}</span>`,
+    const rows = this.insights.costliest.map(({ tip, times, sessions, lostCalls, lostTokens, latest, ...mistake }) => [
+      `<code>${text(mistake.what)}</code><br><span class="quiet">${errorOf(mistake)}</span>`,
       ...[times, sessions, lostCalls, lostTokens],
       `<span class="n">${latest.path ? this.link({ session: latest.path }, latest.date) : latest.date}</span>`,
       tip ? this.link({ tip }, 'Tip') : '<span class="quiet">None</span>',
