@@ -14,6 +14,8 @@ export const HEAD_BYTES = 32 * 1024;
 /** Bookkeeping can fill the first lines of a file. */
 const HEAD_RECORDS = 200;
 const OPENS_AS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|\[\s*[[{]|$))/;
+/** One line before a document: a code fence, or what `opencode export` says on the line of the opening brace. */
+const CAPTION = /^[^\n{[]*(?:\n(?=[{[])|(?=[{[]\r?\n))/;
 
 /** Chooses a reader by content. Throws a Problem for what can't be a transcript. */
 export async function detect(source: Source): Promise<Detected> {
@@ -29,7 +31,15 @@ export async function detect(source: Source): Promise<Detected> {
   const reader = READERS.filter((each) => each.kind === 'lines').find((each) => each.claims(text));
   if (reader) return { reader };
   // The end of a transcript, as `tail -c` cuts it, opens with half a record.
-  return { reader: (/\n\{"/.test(head) && (await detectRecords(source)).reader) || plainText };
+  const ofRecords = /\n\{"/.test(head) && (await detectRecords(source)).reader;
+  if (ofRecords) return { reader: ofRecords };
+  return (CAPTION.test(head) && detectCaptioned(source)) || { reader: plainText };
+}
+
+function detectCaptioned(source: Source): Detected | undefined {
+  if (source.size > MAX_DOCUMENT_BYTES) return undefined;
+  const text = decoder.decode(source.read(0, source.size)).replace(CAPTION, '').trimEnd();
+  return claimDocument(parseJson(text.endsWith('```') ? text.slice(0, -3) : text));
 }
 
 async function detectRecords(source: Source): Promise<{ reader?: JsonLinesReader; records: number; lines: number }> {
@@ -66,12 +76,17 @@ async function detectJson(source: Source, isArray: boolean): Promise<Detected> {
     if (records && lines > 2) return { reader: plainText };
     throw new Problem('its JSON is cut off or malformed');
   }
+  const claimed = claimDocument(document);
+  if (!claimed) throw new Problem('it is JSON, but not a transcript of a known agent');
+  return claimed;
+}
+
+function claimDocument(document: unknown): Detected | undefined {
   checkNesting(document);
-  const claimant =
+  const reader =
     READERS.filter((each) => each.kind === 'document').find((each) => each.claims(document)) ??
     readerOfRecordsIn(document);
-  if (!claimant) throw new Problem('it is JSON, but not a transcript of a known agent');
-  return { reader: claimant, document };
+  return reader && { reader, document };
 }
 
 /** JSON lines that were gathered into one array, as `jq -s` does. */

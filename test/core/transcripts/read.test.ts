@@ -35,6 +35,13 @@ describe('a transcript as people pass it on', () => {
     );
   });
 
+  it('reads the same after a caption or in a code fence, but not where the JSON is foreign', async () => {
+    const json = JSON.stringify(text.trim().split('\n').map(parseJson), null, 2);
+    for (const saved of [`Exporting session: ses_1${json}`, `// Saved\r\n${json}`, `\`\`\`json\n${json}\n\`\`\`\n`])
+      assert.deepEqual(await stepsOf(saved), await stepsOf(text));
+    assert.equal((await read('$ cat a.json\n{\n  "a": 1\n}\n')).format, (await read('$ ls\n')).format);
+  });
+
   it('reads the same with no-break spaces', async () => {
     const log = '$ make test\nmake: *** No rule to make target test\n';
     assert.deepEqual(await stepsOf(log.replaceAll(' ', '\u00a0')), await stepsOf(log));
