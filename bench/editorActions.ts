@@ -60,8 +60,7 @@ export async function benchEditorActions(tips, sessions) {
         await ui.run('View: Close All Editors');
         await ui.clearNotifications();
         await done.waitFor({ state: 'hidden' });
-        // VS Code shows only three notifications in so long.
-        await page.waitForTimeout(800);
+        await ui.roomForToasts();
         await page.keyboard.press('F1');
         await ui.input.fill(`>Trajectory Tips: ${title}`);
         await ui.rows.first().filter({ hasText: title }).waitFor();

@@ -92,6 +92,8 @@ export function workbench(page) {
       await item.click();
     },
 
+    /** VS Code shows at most three toasts in 800 ms, and drops the rest. */
+    roomForToasts: () => page.waitForTimeout(900),
     clearNotifications: () => ui.run('Notifications: Clear All Notifications'),
     screenshot: (name) => page.screenshot({ path: join(DOWNLOADS, 'screenshots', `${name}.png`) }),
   };

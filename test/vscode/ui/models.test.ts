@@ -89,6 +89,7 @@ describe('models and upkeep, in the editor', () => {
     box.put('.vscode/settings.json', '{ "trajectoryTips.useModels": false }');
     await eventually(async () => {
       await ui.run('Trajectory Tips: Show Model Usage');
+      await ui.roomForToasts();
       return ui.notification('Model: none').isVisible();
     });
     const asked = provider.requests.length;
@@ -148,8 +149,7 @@ describe('models and upkeep, in the editor', () => {
     await ui.rows.filter({ hasText: 'Consolidate 1 duplicate' }).click();
     await ui.title('Consolidate Tips').waitFor();
     await ui.rows.filter({ hasText: 'Vacuum' }).waitFor();
-    // VS Code shows at most three toasts in 800 ms, and drops the rest.
-    await page.waitForTimeout(900);
+    await ui.roomForToasts();
     await ui.input.press('Enter');
     await ui.notification('Merged 2 tips into 1').waitFor();
     assert.ok(!box.files().includes('b.yaml'));
