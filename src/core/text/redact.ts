@@ -23,7 +23,7 @@ const VENDOR_TOKEN = new RegExp(
 );
 
 const VALUE = String.raw`(?:\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'\x60&;,)]+)`;
-const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-](?:pass|pw|key|pat|dsn)\b|secret|token|(?:api|access|private|account)key|credentials?|auth\b)`;
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd?|key|pat|dsn)\b|secret|token|(?:api|access|private|account)key|credentials?|auth\b)`;
 
 /** The secret is whatever follows group 1. */
 const IN_CONTEXT = new RegExp(
@@ -45,7 +45,7 @@ const IN_CONTEXT = new RegExp(
 );
 
 /** Every case above has one of these. Most texts have none, and a hook is then spared compiling the pattern. */
-const CONTEXT_CUE = /pass|pwd?|key|pat\b|dsn|secret|token|credential|auth|securestring|bearer|sig|code=|hooks/i;
+const CONTEXT_CUE = /pass|pw|key|pat\b|dsn|secret|token|credential|auth|securestring|bearer|sig|code=|hooks/i;
 
 const AFTER_PROGRAM = new RegExp(
   String.raw`\b((?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|(?:sshpass|mongo(?:sh)?|login)\b[^\n|;&]{0,200}? -p ?|(?:sqlcmd|bcp)\b[^\n|;&]{0,200}? -P ?|redis-cli\b[^\n|;&]{0,200}? -a |curl\b[^\n|;&]{0,400}? (?:-u|--user) ?["']?[^\s:]{0,80}:|configure set \w{0,40}(?:key|token) |config set \S{0,120}(?:[tT]oken|password) )(${VALUE})`,

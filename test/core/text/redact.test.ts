@@ -13,7 +13,7 @@ describe('redaction', () => {
       token('ghp_', 26),
       token('xoxb-', 20),
       `eyJhbGciOiJIUzI1NiJ9.${SECRET}.sig`,
-      `DB_PASSWORD=${SECRET} make`,
+      ...['PASSWORD', 'PASS', 'PW', 'PWD', 'KEY', 'PAT', 'DSN'].map((name) => `DB_${name}=${SECRET} make`),
       `export STRIPE_KEY="${SECRET} and more"`,
       `{"apiKey": "${SECRET}"}`,
       `{\\"token\\":\\"${SECRET}\\"}`,
