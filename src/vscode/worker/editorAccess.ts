@@ -13,7 +13,8 @@ export type HostAnswer = { error: string } | { text: string } | { id: string; na
 
 let keys: Record<string, string> = {};
 let host: Job<HostRequest> | undefined;
-let isAllowed = true;
+/** Until the window says so: a worker that is started again has not been told the setting. */
+let isAllowed = false;
 let lastId = 0;
 const waiting = new Map<number, (answer: HostAnswer) => void>();
 
