@@ -1,5 +1,6 @@
-import { filterTips, sinceFrom } from '../../core/project/recall/recall';
+import { filterTips } from '../../core/project/recall/recall';
 import { groupBy } from '../../core/text/collections';
+import { Problem } from '../../core/text/problem';
 import { printJson, printLines, warn } from '../output';
 import { filterFrom, loadTips, tipJson, tipText, type FilterOptions } from '../store';
 
@@ -9,7 +10,7 @@ export async function run(
   const filter = {
     ...filterFrom(options),
     status: options.status,
-    since: options.since && sinceFrom(options.since, '--since'),
+    since: options.since && isoDate(options.since),
   };
   const catalog = await loadTips();
   const tips = filterTips(catalog.tips, filter);
@@ -22,4 +23,11 @@ export async function run(
   else printLines([...tips.map(({ tip }) => tipText(tip)), `Total: ${tips.length}`]);
   if (!catalog.tips.length && !options.json && !options.stats)
     warn('No tips yet. "tips scan" learns from your sessions, and "tips seed" adds a few starter tips.');
+}
+
+function isoDate(text: string): string {
+  const time = Date.parse(text);
+  if (Number.isNaN(time) || /^\d\d?[./-]/.test(text))
+    throw new Problem(`--since must be a date with the year first, such as 2027-01-31; found "${text}".`);
+  return new Date(time).toISOString();
 }

@@ -5,6 +5,7 @@ import { portable, quote } from '../learning/examples';
 import { OUTAGE } from '../learning/failures';
 import { subtasksOfTask } from '../recall/subtasks';
 import { compareText } from '../text/collections';
+import { memoised, weaklyMemoised } from '../text/memo';
 import { code } from '../text/phrases';
 import { textOf, type Stage } from '../text/shell';
 import { sessionCount } from '../tips/tip';
@@ -58,19 +59,17 @@ function ownWords(way: Way, other: Way): string[] {
 }
 
 /** Each failure of a way asks again, and a long history has thousands of both. */
-const successesByWay = new WeakMap<PastCalls, Map<string, Use[]>>();
+const successesIn = weaklyMemoised((calls: PastCalls) =>
+  memoised(
+    ([way, folder]: [Way, string?]) =>
+      calls
+        .successes(...way.name.split(' '))
+        .filter(({ stage }) => (!folder || stage.folder === folder) && isWay(way, stage) && isPractice(stage)),
+    { keyOf: JSON.stringify },
+  ),
+);
 
-export function successesOf(calls: PastCalls, way: Way, folder?: string): Use[] {
-  const known = successesByWay.get(calls) ?? new Map<string, Use[]>();
-  const key = JSON.stringify([way, folder]);
-  const uses =
-    known.get(key) ??
-    calls
-      .successes(...way.name.split(' '))
-      .filter(({ stage }) => (!folder || stage.folder === folder) && isWay(way, stage) && isPractice(stage));
-  successesByWay.set(calls, known.set(key, uses));
-  return uses;
-}
+export const successesOf = (calls: PastCalls, way: Way, folder?: string): Use[] => successesIn(calls)([way, folder]);
 
 /** Oldest first. `worked` has the latest success of each form: see `formsOf`. */
 export function findTurns(calls: PastCalls, announcements: Announcement[], worked: Record<string, string>): Turn[] {

@@ -77,7 +77,6 @@ export function readState<T>(path: string, version: number, { durable = false } 
   const text = readIfPresent(path)?.trim() ?? '';
   const { version: found, data } = unsealed(text) ?? {};
   if (Number(found) > version) throw newerFormat(path);
-
   if (durable && text && data === undefined)
     throw new Problem(`${path} is damaged. Restore it, or delete it to go on without what it holds.`);
   return found === version ? (data as T) : undefined;

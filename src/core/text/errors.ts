@@ -43,7 +43,7 @@ export function errorLine(output: string): string {
   const lines = linesOf(output);
   const telling = lines.filter((line) => !EPILOGUE.test(line) && !/^(?:\[…\]$|[$>] )/.test(line));
   const line =
-    telling.find((text) => isErrorLine(text)) ??
+    telling.find(isErrorLine) ??
     telling.find((text) => WEAK_SIGN.test(text)) ??
     (lines.length <= 3 ? lines[0] : lines.find((text) => EPILOGUE.test(text)));
   return oneLine((line ?? '').replace(SHELL_PREFIX, '').replace(/^npm (?:error|ERR!) /, ''), 200);
@@ -72,7 +72,7 @@ export function signatureOf(line: string): string {
 export function showsOwnError(command: string, output: string): boolean {
   if (!ANY_SIGN.test(output)) return false;
   const lines = linesOf(output);
-  const errors = lines.slice(lines.findLastIndex((line) => PASSED.test(line)) + 1).filter((line) => isErrorLine(line));
+  const errors = lines.slice(lines.findLastIndex((line) => PASSED.test(line)) + 1).filter(isErrorLine);
   if (!errors.length) return false;
   const stages = stagesOf(command);
   if (stages.some((stage) => !isViewer(stage))) return true;

@@ -84,12 +84,7 @@ export const learningMethods = {
   },
 
   /** With a project, its model traces the causes. */
-  async timeline(
-    this: Job<Progress>,
-    input: Input,
-
-    project?: Project,
-  ): Promise<{ html: string; warning?: string }> {
+  async timeline(this: Job<Progress>, input: Input, project?: Project): Promise<{ html: string; warning?: string }> {
     const { warning, ...analysis } = await analyzeSession(
       input,
       undefined,

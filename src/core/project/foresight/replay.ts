@@ -68,19 +68,19 @@ function methodsFor(tips: Tip[], ended: Trail[], coaching: Coaching): Record<str
   // The evolved prompt has seen the earlier sessions' future, so only its trial on the later ones is fair.
   const training = { labels: coaching.labels, runs: runsOf(tips, latestOf(ended)) };
   const testable = PREDICTORS.filter((each) => each !== evolved);
-  const each = membersFrom(
+  const trained = membersFrom(
     training,
     testable.map(({ name }) => ({ name, weight: 1 })),
   );
   const members = trials(training).flatMap(({ name, weight }) =>
-    each.flatMap((member) => (weight && member.name === name ? { ...member, weight } : [])),
+    trained.flatMap((member) => (weight && member.name === name ? { ...member, weight } : [])),
   );
   const chosen = forecastFrom(members, training.runs);
   const alone = testable
     .filter((predictor) => predictor !== judged || coaching.labels.length)
     .map(
       ({ name }) =>
-        [name, { forecast: { ...chosen, members: each.filter((member) => member.name === name) } }] as const,
+        [name, { forecast: { ...chosen, members: trained.filter((member) => member.name === name) } }] as const,
     );
   return {
     'on the error only': { onErrors: true },

@@ -5,7 +5,7 @@ import { profileOf, relationOf, wordLikeness } from '../../recall/likeness';
 import { habits, rank, textsOf, type Query, type Ranked } from '../../recall/rank';
 import { tokenCounter } from '../../recall/tokens';
 import { uniqueBy } from '../../text/collections';
-import { isExpected, Problem } from '../../text/problem';
+import { isExpected } from '../../text/problem';
 import { isPosition } from '../../tips/position';
 import { inScope } from '../../tips/scope';
 import type { Tip } from '../../tips/tip';
@@ -24,14 +24,6 @@ export interface Filter {
   status?: string;
   /** ISO time. Undated tips pass. */
   since?: string;
-}
-
-/** A typed date as a filter takes it. `name` is what the user typed it after. */
-export function sinceFrom(text: string, name: string): string {
-  const time = Date.parse(text);
-  if (Number.isNaN(time) || /^\d\d?[./-]/.test(text))
-    throw new Problem(`${name} must be a date with the year first, such as 2027-01-31; found "${text}".`);
-  return new Date(time).toISOString();
 }
 
 export function filterTips(tips: Listed[], { domain, category, priority, status, since }: Filter): Listed[] {

@@ -75,12 +75,8 @@ export function planMerge(
   };
   const lessons = reconcile(all, isPast);
   const apart = new Set(keepLocal ? lessons.flatMap(({ copies }) => localTwinsIn(project, copies)) : []);
-  for (const { tip, copies } of apart.size
-    ? reconcile(
-        all.filter((copy) => !apart.has(copy)),
-        isPast,
-      )
-    : lessons) {
+  const together = all.filter((copy) => !apart.has(copy));
+  for (const { tip, copies } of apart.size ? reconcile(together, isPast) : lessons) {
     const files = copies.filter((copy) => 'path' in copy);
     const arrives = files.length < copies.length;
     const step = stepFor(project, tip, files, arrives && !(keepLocal && files.length));
