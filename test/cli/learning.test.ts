@@ -144,6 +144,32 @@ describe('tips extract and import', () => {
     assert.equal(box.json('list')[0].status, 'active');
   });
 
+  it("retires the learner's tip after a month in which its mistake worked, and learns it again if that fails", () => {
+    const box = sandbox();
+    const daysIn = (day) => ({ now: (day - 100) * 86_400_000 });
+    const after = (name, text) => {
+      box.put(`transcripts/${name}.jsonl`, text);
+      box.tips('scan');
+      return box
+        .json('list')
+        .filter(({ content }) => content.includes('has no'))
+        .map(({ content, status }) => `${/--\w+/.exec(content)} ${status}`)
+        .sort();
+    };
+    const on = (day, ...steps) => after(day, storyIn(daysIn(day), ...steps));
+    const first = startSession(daysIn(1));
+    const start = first.opening + first.more(...wrongFlag(), ...wrongFlag('helm list', '--wide'));
+    after(1, start);
+    box.tips('share', box.json('list').find(({ content }) => content.includes('--wide')).id);
+    after(1, start + first.more(passes('dbmate status --timing'), passes('helm list --wide')));
+    assert.deepEqual(on(20, passes('make')), ['--timing held', '--wide held']);
+    assert.deepEqual(on(40, passes('make')), ['--wide held']);
+    const [archived] = box.files('.tips/local/.archive');
+    assert.match(readFileSync(join(box.store, 'local/.archive', archived), 'utf8'), /retired_because: .* now works/);
+    assert.deepEqual(on(50, passes('make')), ['--wide held']);
+    assert.deepEqual(on(60, ...wrongFlag()), ['--timing active', '--wide held']);
+  });
+
   it("leaves out what the project's instructions already say", () => {
     const box = sandbox();
     box.put('AGENTS.md', '- Do not pass `--timing` to `dbmate status`.\n');

@@ -1,7 +1,7 @@
 // What a person does to a tip.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { appendToLedger } from '../../evidence/ledger';
+import { appendToLedger, type LedgerEvent } from '../../evidence/ledger';
 import { Problem } from '../../text/problem';
 import { withVerdict, type Verdict } from '../../tips/effectiveness';
 import { archiveOf, changeTipFile, moveTipFile, rewriteTipFiles } from '../../tips/files';
@@ -58,7 +58,10 @@ export function shareTip(project: Project, id: string): Promise<string> {
   });
 }
 
-/** Archives a tip. Its lesson is not learnt again. */
+/** Of a tip that is retired for this reason, the lesson is learnt afresh if its mistake comes back. */
+export const NOW_WORKS = 'what it warns of now works';
+
+/** Archives a tip. Its lesson is not learnt again, unless that is `because` it `NOW_WORKS`. */
 export function dismissTip(project: Project, id: string, because?: string): Promise<Tip> {
   return changeTip(project, id, async ({ tip, files }, now) => {
     const change = ({ status, held_because }: Tip): Partial<Tip> => ({
@@ -66,9 +69,10 @@ export function dismissTip(project: Project, id: string, because?: string): Prom
       retired_because: because,
       held_because: status === 'held' ? (held_because ?? 'it awaits review') : undefined,
     });
+    const events: LedgerEvent[] = because === NOW_WORKS ? [] : [{ type: 'dismissed', fingerprint: tip.fingerprint }];
     await rewriteTipFiles(
       files.map(({ path }) => ({ path, change, to: archiveOf(path) })),
-      () => appendToLedger(ledgerPath(project), [{ type: 'dismissed', fingerprint: tip.fingerprint }], now),
+      () => appendToLedger(ledgerPath(project), events, now),
     );
     return tip;
   });

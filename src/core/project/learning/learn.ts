@@ -22,6 +22,7 @@ import type { ModelOptions } from './modelLearning';
 import type { Models } from '../models/models';
 import { ledgerPath, type Project } from '../project';
 import { addSaved, saveLessons } from './saveLessons';
+import { retireOutgrown } from '../effect/lifeCycle';
 import { keepUp, QUICK_BYTES } from '../topics/keepUp';
 import { readUserSettings } from '../userSettings';
 import { type LearnReport, totalsOf } from './learnReport';
@@ -93,6 +94,8 @@ export async function learn(project: Project, inputs: Input[], options: LearnOpt
     maxBytes: options.unhurried ? Infinity : QUICK_BYTES,
   });
   if (superseded.length) report.superseded = superseded;
+  // After the notes: a tip with a successor stays in its topic's history.
+  if (changed) await retireOutgrown(project, history);
   return report;
 }
 

@@ -8,6 +8,7 @@ import { changeTipFile, createTipFile, moveTipFile } from '../../tips/files';
 import { isPosition } from '../../tips/position';
 import { riskOf } from '../../tips/risk';
 import { contentKey, mergeEvidence, newTip, wordingHash, type Advice, type Tip } from '../../tips/tip';
+import { NOW_WORKS } from '../curation/curate';
 import { readArchive } from '../store/archive';
 import { changeStore, loadCatalog, type Catalog, type Listed } from '../store/catalog';
 import { readInstructions } from './instructionFiles';
@@ -134,7 +135,7 @@ async function plan(project: Project, catalog: Catalog, candidates: Candidate[],
     else if (
       lesson?.dismissed ||
       catalog.retired.has(fingerprint) ||
-      archived.some(({ status }) => status === 'retired')
+      archived.some(({ status, retired_because }) => status === 'retired' && retired_because !== NOW_WORKS)
     )
       skip('it was dismissed');
     // The tips that a position replaces point to it, so it is needed whatever the instructions say.
